@@ -180,9 +180,9 @@ bool csv_read_layout(const char *path, const struct csv_layout *layout, csv_visi
     const bool excused = layout->may_be_absent && !plain && !packed;
     path = packed ? compressed : path;
     struct source *source = excused ? NULL : source_open(path, error);
-    const bool ok = excused || (source && parse_source(source, path, &reader));
+    const bool ok =
+        excused || source_close(source, source && parse_source(source, path, &reader), error);
 
-    source_close(source);
     free(compressed);
     free(reader.text);
     free(reader.starts);

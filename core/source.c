@@ -9,21 +9,25 @@
 #include <sys/stat.h>
 
 #include "core/memory.h"
+#include "core/unpacker.h"
 
-enum { BLOCK_BYTES = 1 << 18 };
+/* How far to look for the damage behind a refusal, which must not wait for a huge file's end. */
+static const uint64_t bytes_past_refusal = 64 << 20;
 
 struct source {
     struct archive *archive;
+    struct unpacker *unpacker; /* feeds `archive`; NULL for a file that is not compressed */
     char *path;
     char *member, *member_name; /* both NULL outside an archive's files */
-    uint64_t bytes;
-    bool ended;
+    uint64_t file_bytes, bytes; /* of an uncompressed file; of the current data */
+    bool ended, failed;
 };
 
-static bool source_failed(const struct source *source, struct error *error)
+static bool source_failed(struct source *source, struct error *error)
 {
     const int code = archive_errno(source->archive);
     const char *cause = archive_error_string(source->archive);
+    source->failed = true;
     if (code == ENOENT || code == EACCES || code == EISDIR || code == EIO)
         return error_set(error, EXIT_BAD_INPUT, "%s: %s", source_name(source), strerror(code));
     return error_set(error, EXIT_BAD_INPUT, "%s: the packed data is damaged or cut short%s%s",
@@ -50,14 +54,6 @@ static void enter_member(struct source *source, struct archive_entry *entry)
         source->bytes = (uint64_t)archive_entry_size(entry);
 }
 
-static uint64_t plain_file_bytes(const struct source *source)
-{
-    struct stat file;
-    const bool known = archive_filter_code(source->archive, 0) == ARCHIVE_FILTER_NONE &&
-                       stat(source->path, &file) == 0 && S_ISREG(file.st_mode);
-    return known ? (uint64_t)file.st_size : UINT64_MAX;
-}
-
 bool source_next_member(struct source *source, struct error *error)
 {
     leave_member(source);
@@ -71,7 +67,7 @@ bool source_next_member(struct source *source, struct error *error)
         if (status != ARCHIVE_OK && status != ARCHIVE_WARN)
             return source_failed(source, error);
         if (archive_format(source->archive) == ARCHIVE_FORMAT_RAW) {
-            source->bytes = plain_file_bytes(source);
+            source->bytes = source->file_bytes;
             return true;
         }
     } while (archive_entry_filetype(entry) != AE_IFREG);
@@ -79,11 +75,27 @@ bool source_next_member(struct source *source, struct error *error)
     return true;
 }
 
+/* An uncompressed file is opened directly, because a zip archive's directory is at its end. */
+static int open_archive(struct source *source)
+{
+    struct stat file;
+    source->unpacker = unpacker_open(source->path);
+    source->file_bytes = UINT64_MAX;
+    if (unpacker_is_compressed(source->unpacker) || stat(source->path, &file) != 0 ||
+        !S_ISREG(file.st_mode))
+        return archive_read_open(source->archive, source->unpacker, NULL, unpacker_read, NULL);
+    unpacker_close(source->unpacker);
+    source->unpacker = NULL;
+    source->file_bytes = (uint64_t)file.st_size;
+    return archive_read_open_filename(source->archive, source->path, UNPACKER_BLOCK_BYTES);
+}
+
 struct source *source_open(const char *path, struct error *error)
 {
     struct source *source = memory_new(1, sizeof *source);
     source->path = text_format("%s", path);
     source->archive = archive_read_new();
+    /* For a file that was compressed twice, as some web servers do. */
     archive_read_support_filter_gzip(source->archive);
     archive_read_support_filter_bzip2(source->archive);
     archive_read_support_filter_xz(source->archive);
@@ -93,11 +105,11 @@ struct source *source_open(const char *path, struct error *error)
     archive_read_support_format_raw(source->archive);
     archive_read_support_format_empty(source->archive);
 
-    if (archive_read_open_filename(source->archive, path, BLOCK_BYTES) != ARCHIVE_OK)
+    if (open_archive(source) != ARCHIVE_OK)
         source_failed(source, error);
     else if (source_next_member(source, error))
         return source;
-    source_close(source);
+    source_close(source, false, error);
     return NULL;
 }
 
@@ -131,12 +143,28 @@ const char *source_member(const struct source *source)
     return source->member;
 }
 
-void source_close(struct source *source)
+/* A tar archive ends before the compressed stream does, whose checksum comes last. */
+static bool read_to_checksum(struct source *source, uint64_t most_bytes, struct error *error)
+{
+    la_ssize_t got = 1;
+    const void *block = NULL;
+    for (uint64_t bytes = 0; got > 0 && bytes < most_bytes; bytes += (uint64_t)got)
+        got = unpacker_read(source->archive, source->unpacker, &block);
+    return got >= 0 || source_failed(source, error);
+}
+
+bool source_close(struct source *source, bool accepted, struct error *error)
 {
     if (!source)
-        return;
-    archive_read_free(source->archive);
+        return false;
     leave_member(source);
+    const bool intact =
+        !source->failed &&
+        (!source->unpacker || !unpacker_is_compressed(source->unpacker) ||
+         read_to_checksum(source, accepted ? UINT64_MAX : bytes_past_refusal, error));
+    archive_read_free(source->archive);
+    unpacker_close(source->unpacker);
     free(source->path);
     free(source);
+    return accepted && intact;
 }

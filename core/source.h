@@ -1,4 +1,4 @@
-/* The bytes of a file or pipe, through libarchive where they are compressed or in an archive. */
+/* The bytes of a file or pipe, which may be compressed or in an archive. */
 #ifndef CORE_SOURCE_H
 #define CORE_SOURCE_H
 
@@ -26,6 +26,10 @@ const char *source_name(const struct source *source);
 const char *source_member(const struct source *source);
 bool source_next_member(struct source *source, struct error *error);
 
-void source_close(struct source *source);
+/*
+ * Verifies the checksums that are still ahead, and returns whether the data is both `accepted` by
+ * the caller and intact. Damage replaces the caller's error, which it explains. False for NULL.
+ */
+bool source_close(struct source *source, bool accepted, struct error *error);
 
 #endif

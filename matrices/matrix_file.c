@@ -66,9 +66,9 @@ bool matrix_file_read(const char *path, struct matrix *matrix, struct error *err
 {
     *matrix = (struct matrix){0};
     struct source *source = source_open(path, error);
-    const bool loaded = source && (source_member(source) ? read_archive(path, source, matrix, error)
+    const bool parsed = source && (source_member(source) ? read_archive(path, source, matrix, error)
                                                          : read_text(source, matrix, error));
-    source_close(source);
+    const bool loaded = source_close(source, parsed, error);
     if (!loaded)
         matrix_free(matrix);
     return loaded;
@@ -82,9 +82,9 @@ bool matrix_file_check_archive(const char *path, struct error *error)
         found = found || is_main_matrix(source_member(source));
         readable = source_next_member(source, error);
     }
-    source_close(source);
-    return readable && (found || error_set(error, EXIT_BAD_INPUT,
-                                           "%s: not an archive that holds NAME/NAME.mtx", path));
+    return source_close(source, readable, error) &&
+           (found ||
+            error_set(error, EXIT_BAD_INPUT, "%s: not an archive that holds NAME/NAME.mtx", path));
 }
 
 bool matrix_file_write(const char *path, const struct matrix *matrix, struct error *error)

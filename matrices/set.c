@@ -86,9 +86,8 @@ bool set_visit(const char *argument, set_visitor *visit, void *context, struct e
                          visit_lines(reader, block, visit, context, error);
     free(block);
     free(reader);
-    source_close(source);
     free(path);
-    return visited;
+    return source_close(source, visited, error);
 }
 
 /* The first line of a set that ships is a comment that describes it. */

@@ -28,7 +28,7 @@ set(CPACK_DEBIAN_PACKAGE_SECTION science)
 # Only what the program and the worker need. The GPU libraries of the plug-ins stay optional, which
 # CPack's own search would not allow.
 find_program(SG_DPKG_QUERY dpkg-query)
-set(depends libc6 libgomp1 libstdc++6)
+set(depends libc6 libgomp1 libstdc++6 zlib1g)
 foreach(library IN ITEMS archive benchmark csv curl)
   find_library(SG_${library}_FILE ${library})
   if(SG_DPKG_QUERY AND SG_${library}_FILE)

@@ -5,7 +5,7 @@ root=$(cd "$(dirname "${BASH_SOURCE[0]}")/.." && pwd)
 
 # As Debian and Ubuntu name them.
 build_packages=(build-essential cmake ninja-build libarchive-dev libbenchmark-dev libcmocka-dev
-    libcsv-dev libcurl4-openssl-dev procps)
+    libcsv-dev libcurl4-openssl-dev procps zlib1g-dev)
 
 install_missing() {
     if ! command -v apt-get >/dev/null; then

@@ -124,6 +124,8 @@ static void what_cannot_be_read_gets_its_cause(void **state)
         {"sed -i 2d timings.csv", "timings.csv has no row of vendor"},
         {"sed -i /=m2/d samples.csv", "samples.csv has no row of vendor"},
         {"gzip samples.csv; truncate -s -99 samples.csv.gz", "damaged or cut short"},
+        {"gzip results.csv; truncate -s -8 results.csv.gz; printf 12345678 >>results.csv.gz",
+         "results.csv.gz: the packed data is damaged or cut short: gzip: incorrect data check"},
     };
     simulate("good", small);
     for (size_t i = 0; i < COUNT_OF(damages); i++) {
