@@ -1,6 +1,6 @@
 find_package(benchmark REQUIRED)
 
-add_library(gauge_protocol STATIC companions.c health.c protocol.c shared_matrix.c)
+add_library(gauge_protocol STATIC companions.c health.c protocol.c shared_matrix.c stopwatch.c)
 target_link_libraries(gauge_protocol PUBLIC gauge_suites)
 
 add_library(gauge_harness STATIC attendance.c burn.c ledger.c plan.c pool.c process.c progress.c

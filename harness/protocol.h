@@ -7,6 +7,7 @@
 
 #include "core/fields.h"
 #include "harness/health.h"
+#include "harness/stopwatch.h"
 #include "suites/observation.h"
 
 /* A worker finds these open. Its standard output and error belong to the libraries. */
@@ -74,10 +75,11 @@ struct soak {
     double first_gflops, last_gflops; /* over the first and the last third, checks included */
 };
 
-/* How the device fared while a case was timed or soaked. */
+/* How the device fared while a case was timed or soaked, and what the worker did meanwhile. */
 struct vitals {
     struct health health;
     struct soak soak;
+    struct phase_times spent; /* since its previous reply */
 };
 
 /* Comes with the descriptor of a shared matrix if the case names one. */

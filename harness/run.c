@@ -26,6 +26,7 @@ struct run {
     struct pool *pool;
     struct judging judging;
     struct progress progress;
+    struct stopwatch stopwatch; /* with the times of all workers added */
     double listed_work, input_work;
     int64_t tasks_run, tasks_lost, new_results, new_findings;
     size_t recalled;
@@ -172,6 +173,8 @@ static bool goes_on(void *context)
 static void notice(void *context, const struct task *task, const struct vitals *vitals)
 {
     struct run *run = context;
+    for (int phase = 0; phase < PHASE_COUNT; phase++)
+        run->stopwatch.spent.seconds[phase] += vitals->spent.seconds[phase];
     if (task->listed->suite != SUITE_TIMING)
         return;
     struct attendee *attendee = attendance_find(&run->attendance, task->device->label);
@@ -245,9 +248,11 @@ static void run_cases(struct run *run, const struct input *input,
     expect_work(run);
     const struct pool_client client = {run, wants, doubts, take, goes_on, notice};
     struct error error;
-    if (!open_folder(run, &error) || !add_thumbnail(run, &error) ||
-        !pool_run(run->pool, &run->plan.cases, matrix, &client, &error))
+    const bool ready = open_folder(run, &error) && add_thumbnail(run, &error);
+    const enum phase phase = stopwatch_switch(&run->stopwatch, PHASE_NONE);
+    if (!ready || !pool_run(run->pool, &run->plan.cases, matrix, &client, &error))
         stop(run, &error);
+    stopwatch_switch(&run->stopwatch, phase);
 }
 
 static void run_input(struct run *run, const struct input *input)
@@ -294,10 +299,21 @@ static bool is_complete(const struct run *run)
     return !run->stopped && run->code <= EXIT_FINDINGS;
 }
 
-static double seconds_so_far(const struct run *run)
+/* Adds those of earlier sittings, and returns the sum. */
+static double set_seconds(struct run *run, const char *key, double seconds)
 {
-    return strtod(stored_run_fact(&run->earlier, "seconds"), NULL) + monotonic_seconds() -
-           run->progress.started;
+    const double sum = strtod(stored_run_fact(&run->earlier, key), NULL) + seconds;
+    run_folder_fact(run->folder, key, "%.1f", sum);
+    return sum;
+}
+
+static void set_phase_seconds(struct run *run)
+{
+    for (int phase = PHASE_NONE + 1; phase < PHASE_COUNT; phase++) {
+        char key[32];
+        text_put(key, sizeof key, "seconds.%s", phase_names[phase]);
+        set_seconds(run, key, run->stopwatch.spent.seconds[phase]);
+    }
 }
 
 static void time_again(struct run *run, const struct run_judge *judge)
@@ -324,9 +340,9 @@ static void conclude(struct run *run, const struct run_judge *judge)
         run->code = EXIT_CLEAN;
         time_again(run, judge);
     }
-    const double seconds = seconds_so_far(run);
     run_facts_set_unmet(run->folder, &run->roster, &run->rules);
-    run_folder_fact(run->folder, "seconds", "%.1f", seconds);
+    const double seconds = set_seconds(run, "seconds", monotonic_seconds() - run->progress.started);
+    set_phase_seconds(run);
     run_folder_fact(run->folder, "complete", "%s", is_complete(run) ? "true" : "false");
     save_facts(run);
     ledger_remark(run->ledger, run->listener->remark, run->listener->context);
@@ -355,14 +371,17 @@ enum exit_code run_all(const struct run_settings *settings, const struct run_lis
                       .plan = plan_new(&settings->selection, settings->shard),
                       .progress = progress_start()};
     struct error error;
+    stopwatch_switch(&run.stopwatch, PHASE_STARTING);
     if (rules_load(&run.rules, settings->known, &error) &&
         roster_make(&run.roster, &settings->roster, &error) &&
         roster_explain(&run.roster, &error) &&
         attendance_make(&run.attendance, &run.roster, settings->required_gpus, &error)) {
         run.ledger = ledger_new(&run.rules);
+        stopwatch_switch(&run.stopwatch, PHASE_INPUTS);
         run_cases(&run, NULL, &(struct shared_matrix){0});
         for (size_t i = 0; i < settings->inputs.count && !run.stopped; i++)
             run_input(&run, &settings->inputs.items[i]);
+        stopwatch_switch(&run.stopwatch, PHASE_NONE);
         conclude(&run, judge);
     } else {
         complain(&run, &error);

@@ -34,6 +34,7 @@ struct bench {
     struct buffer arena, eviction;        /* in device memory */
     double copy_bytes_per_us;             /* 0 until it is measured */
     struct watch watch;
+    struct stopwatch stopwatch;
 };
 
 /* Loads the plug-ins, opens the device and creates the handles, as far as each goes. */

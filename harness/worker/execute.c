@@ -32,6 +32,7 @@ static void send_reply(struct execution *run, int backend)
 {
     struct reply *reply = &run->replies[backend];
     reply->backend = backend;
+    reply->vitals.spent = stopwatch_take(&run->bench->stopwatch);
     run->pending &= ~(1U << backend);
     const size_t bytes = reply->timed ? sizeof *reply : offsetof(struct reply, timing);
     if (!message_send(SOCKET_DESCRIPTOR, reply, bytes, -1) || symptom_is_fatal(reply->seen.symptom))
@@ -135,18 +136,22 @@ static bool is_device_lost(const struct execution *run)
 static void time_contenders(struct execution *run, struct placement *placement,
                             struct reference *reference)
 {
+    struct stopwatch *stopwatch = &run->bench->stopwatch;
+    stopwatch_switch(stopwatch, PHASE_TIMING);
     if (!timing_prepare(run->bench)) {
         skip_pending(run, "too little memory to empty the cache");
         return;
     }
     placement_restore(placement);
     timing_measure(run->contenders, run->contender_count);
+    stopwatch_switch(stopwatch, PHASE_CALLS);
     for (int i = 0; i < run->contender_count && !is_device_lost(run); i++)
         if (!run->contenders[i].calls.seen->symptom)
             trial_once_more(&run->contenders[i].calls, reference);
     for (int backend = 0; backend < MAX_BACKENDS; backend++)
         if (is_pending(run, backend) && symptom_is_fatal(run->replies[backend].seen.symptom))
             send_reply(run, backend);
+    stopwatch_switch(stopwatch, PHASE_TIMING);
     /* Between cases, so that asking the driver is in no sample. */
     struct health health = {0};
     if (!run->lost)
@@ -165,8 +170,11 @@ static void time_contenders(struct execution *run, struct placement *placement,
 static void run_trials(struct execution *run, struct placement *placement)
 {
     const struct problem *problem = placement->problem;
+    struct stopwatch *stopwatch = &run->bench->stopwatch;
+    stopwatch_switch(stopwatch, PHASE_REFERENCE);
     struct reference *reference =
         problem->c.suite == SUITE_STATUS ? NULL : reference_new(&problem->inputs);
+    stopwatch_switch(stopwatch, PHASE_CALLS);
     for (int backend = 0; backend < MAX_BACKENDS && !run->lost; backend++) {
         struct library *library = &run->bench->libraries[backend];
         struct observation *seen = &run->replies[backend].seen;
@@ -184,7 +192,9 @@ static void run_trials(struct execution *run, struct placement *placement)
     }
     if (run->pending && !run->lost)
         time_contenders(run, placement, reference);
+    stopwatch_switch(stopwatch, PHASE_REFERENCE);
     reference_free(reference);
+    stopwatch_switch(stopwatch, PHASE_CALLS);
     for (int i = 0; i < run->contender_count && !run->lost; i++)
         calls_end(&run->contenders[i].calls);
     for (int backend = 0; backend < MAX_BACKENDS && !run->lost; backend++)

@@ -16,13 +16,16 @@ static bool serve(struct bench *bench, const struct request *request, int matrix
 {
     struct shared_matrix matrix = {0};
     struct error error;
+    stopwatch_switch(&bench->stopwatch, PHASE_OPERANDS);
     if (matrix_descriptor >= 0 && !shared_matrix_map(&matrix, matrix_descriptor, &error)) {
         error_report(&error);
         return false;
     }
     omp_set_num_threads(request->threads);
     const bool ok = execute_request(bench, request, shared_matrix_pattern(&matrix));
+    stopwatch_switch(&bench->stopwatch, PHASE_OPERANDS);
     shared_matrix_close(&matrix);
+    stopwatch_switch(&bench->stopwatch, PHASE_NONE);
     return ok;
 }
 
@@ -44,6 +47,7 @@ int main(void)
     setvbuf(stdout, NULL, _IOLBF, 0);
 
     struct greeting greeting = {0};
+    stopwatch_switch(&bench.stopwatch, PHASE_STARTING);
     bench_open(&bench, &briefing, &greeting);
     if (bench.device)
         errand_run(&bench, &briefing, &greeting.errand);

@@ -34,7 +34,9 @@ static bool judge_values(const struct calls *calls, struct reference *reference)
 {
     struct observation *seen = calls->seen;
     const void *values = placement_fetch_values(calls->placement);
+    const enum phase phase = stopwatch_switch(&calls->bench->stopwatch, PHASE_REFERENCE);
     const struct judgement judgement = reference_judge(reference, values);
+    stopwatch_switch(&calls->bench->stopwatch, phase);
     seen->judged = judgement.judged;
     seen->error_ratio = judgement.ratio;
     if (judgement.wrong) {

@@ -59,10 +59,12 @@ static void upload(const struct placement *placement, const struct segment *segm
 
 void placement_restore(struct placement *placement)
 {
+    const enum phase phase = stopwatch_switch(&placement->bench->stopwatch, PHASE_COPIES);
     for (int i = 0; i < placement->input_count && !placement->inputs_are_intact; i++)
         upload(placement, &placement->inputs[i]);
     placement->inputs_are_intact = true;
     upload(placement, &placement->output);
+    stopwatch_switch(&placement->bench->stopwatch, phase);
 }
 
 void placement_disguise(struct placement *placement)
@@ -85,10 +87,12 @@ static size_t values_offset(const struct placement *placement)
 
 const void *placement_fetch_values(struct placement *placement)
 {
-    const struct bench *bench = placement->bench;
+    struct bench *bench = placement->bench;
+    const enum phase phase = stopwatch_switch(&bench->stopwatch, PHASE_COPIES);
     if (placement->output.bytes)
         bench->device->download(bench->context, bench->result.memory, placement->output.copy,
                                 placement->output.bytes);
+    stopwatch_switch(&bench->stopwatch, phase);
     return bench->result.memory + values_offset(placement);
 }
 
@@ -107,17 +111,18 @@ static size_t first_difference(const char *left, const char *right, size_t bytes
     return first;
 }
 
-size_t placement_first_difference(const struct bench *bench, const char *device, const char *host,
+size_t placement_first_difference(struct bench *bench, const char *device, const char *host,
                                   size_t bytes)
 {
-    for (size_t done = 0; done < bytes; done += STAGING_BYTES) {
+    const enum phase phase = stopwatch_switch(&bench->stopwatch, PHASE_COPIES);
+    size_t alike = 0;
+    for (size_t done = 0; alike == done && done < bytes; done += STAGING_BYTES) {
         const size_t length = bytes - done < STAGING_BYTES ? bytes - done : STAGING_BYTES;
         bench->device->download(bench->context, bench->staging.memory, device + done, length);
-        const size_t at = first_difference(bench->staging.memory, host + done, length);
-        if (at < length)
-            return done + at;
+        alike += first_difference(bench->staging.memory, host + done, length);
     }
-    return bytes;
+    stopwatch_switch(&bench->stopwatch, phase);
+    return alike;
 }
 
 bool placement_values_repeat(const struct placement *placement)

@@ -49,7 +49,7 @@ bool placement_check_fetched_guards(const struct placement *placement, struct ob
 bool placement_check_values_untouched(const struct placement *placement, struct observation *seen);
 
 /* The offset of the first byte at `device` that differs from `host`, or `bytes`. */
-size_t placement_first_difference(const struct bench *bench, const char *device, const char *host,
+size_t placement_first_difference(struct bench *bench, const char *device, const char *host,
                                   size_t bytes);
 
 #endif
