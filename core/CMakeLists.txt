@@ -15,5 +15,7 @@ target_include_directories(gauge_core PUBLIC ${PROJECT_SOURCE_DIR} ${PROJECT_SOU
 target_compile_definitions(gauge_core PUBLIC _GNU_SOURCE)
 # Contraction into FMA depends on the processor, and a case must give the same bytes everywhere.
 target_compile_options(gauge_core PUBLIC $<$<COMPILE_LANGUAGE:C>:-ffp-contract=off>)
+# Or no function that a header declares is inlined in position-independent code.
+target_compile_options(gauge_core PUBLIC $<$<COMPILE_LANGUAGE:C>:-fno-semantic-interposition>)
 target_link_libraries(gauge_core PRIVATE LibArchive::LibArchive ZLIB::ZLIB ${CSV_LIBRARY} OpenMP::OpenMP_C PUBLIC m)
 sg_add_data(. status-codes.csv)

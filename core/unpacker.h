@@ -19,9 +19,9 @@ void unpacker_close(struct unpacker *unpacker);
 bool unpacker_is_compressed(const struct unpacker *unpacker);
 
 /*
- * An archive_read_callback. Returns the size of the next block, 0 once the last checksum has been
- * verified, or a negative number with the cause set in `reader`.
+ * An archive_read_callback on an unpacker. Returns the size of the next block, 0 once the last
+ * checksum has been verified, or a negative number with the cause set in `reader`.
  */
-la_ssize_t unpacker_read(struct archive *reader, void *unpacker, const void **block);
+la_ssize_t unpacker_read(struct archive *reader, void *context, const void **block);
 
 #endif

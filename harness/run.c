@@ -302,7 +302,7 @@ static bool is_complete(const struct run *run)
 /* Adds those of earlier sittings, and returns the sum. */
 static double set_seconds(struct run *run, const char *key, double seconds)
 {
-    const double sum = strtod(stored_run_fact(&run->earlier, key), NULL) + seconds;
+    const double sum = strtod(stored_run_fact(&run->earlier, "%s", key), NULL) + seconds;
     run_folder_fact(run->folder, key, "%.1f", sum);
     return sum;
 }

@@ -2,7 +2,7 @@
 
 #include "core/random.h"
 
-enum { ELL_PADDING = -1, PARALLEL_ENTRIES = 1 << 17 };
+enum { ELL_PADDING = -1, PARALLEL_ENTRIES = 1 << 15 };
 
 size_t index_bytes(enum sgb_index type)
 {
@@ -128,7 +128,7 @@ void format_encode(const struct matrix *lines, const struct encoding *encoding,
 {
     if (format_has_offsets(sparse->format))
         index_put(sparse->offsets, sparse->offset_type, 0, sparse->base);
-#pragma omp parallel for schedule(static, 256) if (lines->nnz > PARALLEL_ENTRIES)
+#pragma omp parallel for schedule(static, 32) if (lines->nnz > PARALLEL_ENTRIES)
     for (int64_t line = 0; line < lines->rows; line++)
         encode_line(lines, encoding, sparse, line);
     if (encoding->arrangement == ARRANGEMENT_SHUFFLED &&

@@ -1,9 +1,11 @@
 #include "matrices/regroup.h"
 
+#include <stdatomic.h>
 #include <stdlib.h>
 #include <string.h>
 
 #include "core/memory.h"
+#include "matrices/storage.h"
 
 struct matrix pattern_new(int64_t rows, int64_t cols, int64_t nnz)
 {
@@ -70,11 +72,14 @@ struct pattern_use pattern_use(const struct matrix *pattern)
     struct pattern_use use = {0};
     for (int64_t row = 0; row < pattern->rows; row++)
         use.rows += pattern->offsets[row + 1] > pattern->offsets[row];
-    bool *seen = memory_new((size_t)pattern->cols, sizeof *seen);
-    for (int64_t e = 0; e < pattern->nnz; e++) {
-        use.cols += !seen[pattern->columns[e]];
-        seen[pattern->columns[e]] = true;
-    }
+    atomic_bool *seen = memory_new((size_t)pattern->cols, sizeof *seen);
+    /* Looking first keeps threads from taking each other's cache lines. */
+#pragma omp parallel for if (pattern->nnz > PARALLEL_ITEMS)
+    for (int64_t e = 0; e < pattern->nnz; e++)
+        if (!atomic_load_explicit(&seen[pattern->columns[e]], memory_order_relaxed))
+            atomic_store_explicit(&seen[pattern->columns[e]], true, memory_order_relaxed);
+    for (int64_t col = 0; col < pattern->cols; col++)
+        use.cols += seen[col];
     free(seen);
     return use;
 }

@@ -2,6 +2,8 @@
 
 #include <math.h>
 
+#include "matrices/storage.h"
+
 enum { SIDE = THUMBNAIL_SIDE, CELLS = SIDE * SIDE, SHADES = 8 };
 
 /* With fewer lines than cells, a line fills several: each cell shows the bin at its start. */
@@ -19,6 +21,7 @@ void thumbnail_draw(const struct matrix *matrix, char cells[THUMBNAIL_BYTES])
 {
     double counts[SIDE][SIDE] = {{0}}, most = 1;
     const double down = bins_per_line(matrix->rows), across = bins_per_line(matrix->cols);
+#pragma omp parallel for schedule(guided) reduction(+ : counts) if (matrix->nnz > PARALLEL_ITEMS)
     for (int64_t row = 0; row < matrix->rows; row++) {
         double *bins = counts[(int)((double)row * down)];
         for (int64_t at = matrix->offsets[row]; at < matrix->offsets[row + 1]; at++)

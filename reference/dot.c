@@ -2,38 +2,60 @@
 
 #include <math.h>
 
-#if defined(__x86_64__) && !defined(__clang__)
-#define FOR_EACH_PROCESSOR                                                                         \
-    __attribute__((target_clones("arch=x86-64-v4", "arch=x86-64-v3", "default")))
-#else
-#define FOR_EACH_PROCESSOR
-#endif
+#include "reference/clones.h"
 
-enum { LANES = 8 };
+/* As many partial sums as a 512-bit register holds operands. */
+enum { FLOAT_LANES = 16, DOUBLE_LANES = 8 };
 
-static inline double factor_size(double x, double least_normal)
+static inline double at_least(double size, double least)
 {
-    const double raised = fabs(x) > least_normal ? fabs(x) : least_normal;
-    return x != 0 ? raised : 0;
+    return size > least ? size : least;
 }
 
-static inline double both_non_zero(double x, double y)
+static inline void add_sizes(double *magnitude, double *products, double x, double y,
+                             double least_normal)
 {
-    return (x != 0 ? 1.0 : 0.0) * (y != 0 ? 1.0 : 0.0);
+    const double smaller = fabs(x) < fabs(y) ? fabs(x) : fabs(y);
+    const double counts = smaller != 0 ? 1 : 0;
+    *magnitude += counts * at_least(fabs(x), least_normal) * at_least(fabs(y), least_normal);
+    *products += counts;
+}
+
+/* In pairs, because a chain of additions takes longer than a short dot product. */
+static inline double total_of_8(const double *lane)
+{
+    return ((lane[0] + lane[4]) + (lane[2] + lane[6])) +
+           ((lane[1] + lane[5]) + (lane[3] + lane[7]));
+}
+
+static inline double total_of_16(const double *lane)
+{
+    double pairs[8];
+#pragma omp simd
+    for (int i = 0; i < 8; i++)
+        pairs[i] = lane[i] + lane[i + 8];
+    return total_of_8(pairs);
 }
 
 FOR_EACH_PROCESSOR
 struct dot dot_of_floats(const float *a, const float *b, int64_t length, double least_normal)
 {
-    double sum = 0, magnitude = 0, products = 0;
-#pragma omp simd reduction(+ : sum, magnitude, products)
-    for (int64_t p = 0; p < length; p++) {
-        const double x = a[p], y = b[p];
-        sum += x * y;
-        magnitude += factor_size(x, least_normal) * factor_size(y, least_normal);
-        products += both_non_zero(x, y);
+    double sums[FLOAT_LANES] = {0}, magnitudes[FLOAT_LANES] = {0}, products[FLOAT_LANES] = {0};
+    int64_t done = 0;
+    for (; done + FLOAT_LANES <= length; done += FLOAT_LANES) {
+#pragma omp simd
+        for (int lane = 0; lane < FLOAT_LANES; lane++) {
+            const double x = a[done + lane], y = b[done + lane];
+            sums[lane] += x * y;
+            add_sizes(&magnitudes[lane], &products[lane], x, y, least_normal);
+        }
     }
-    return (struct dot){sum, magnitude, products};
+    struct dot dot = {total_of_16(sums), 0, total_of_16(magnitudes), total_of_16(products)};
+    for (; done < length; done++) {
+        dot.sum += (double)a[done] * b[done];
+        add_sizes(&dot.magnitude, &dot.products, a[done], b[done], least_normal);
+    }
+    return dot;
 }
 
 /* Adds `term` to `*sum` and returns the rounding error, exactly (Knuth's two-sum). */
@@ -53,23 +75,26 @@ static inline double add_product(double *sum, double x, double y)
 FOR_EACH_PROCESSOR
 struct dot dot_of_doubles(const double *a, const double *b, int64_t length, double least_normal)
 {
-    double sums[LANES] = {0}, errors[LANES] = {0}, magnitude = 0, products = 0;
+    double sums[DOUBLE_LANES] = {0}, errors[DOUBLE_LANES] = {0};
+    double magnitudes[DOUBLE_LANES] = {0}, products[DOUBLE_LANES] = {0};
     int64_t done = 0;
-    for (; done + LANES <= length; done += LANES) {
+    for (; done + DOUBLE_LANES <= length; done += DOUBLE_LANES) {
 #pragma omp simd
-        for (int lane = 0; lane < LANES; lane++)
-            errors[lane] += add_product(&sums[lane], a[done + lane], b[done + lane]);
+        for (int lane = 0; lane < DOUBLE_LANES; lane++) {
+            const double x = a[done + lane], y = b[done + lane];
+            errors[lane] += add_product(&sums[lane], x, y);
+            add_sizes(&magnitudes[lane], &products[lane], x, y, least_normal);
+        }
     }
-    for (; done < length; done++)
-        errors[0] += add_product(&sums[0], a[done], b[done]);
-#pragma omp simd reduction(+ : magnitude, products)
-    for (int64_t p = 0; p < length; p++) {
-        magnitude += factor_size(a[p], least_normal) * factor_size(b[p], least_normal);
-        products += both_non_zero(a[p], b[p]);
+    struct dot dot = {0, total_of_8(errors), total_of_8(magnitudes), total_of_8(products)};
+    for (int lane = 0; lane < DOUBLE_LANES; lane++)
+        dot.lost += add_exactly(&dot.sum, sums[lane]);
+    for (; done < length; done++) {
+        dot.lost += add_product(&dot.sum, a[done], b[done]);
+        add_sizes(&dot.magnitude, &dot.products, a[done], b[done], least_normal);
     }
-    double sum = 0, lost = 0;
-    for (int lane = 0; lane < LANES; lane++)
-        lost += errors[lane] + add_exactly(&sum, sums[lane]);
     /* Beside an infinite sum the error terms are NaN, and mean nothing. */
-    return (struct dot){isfinite(sum) ? (long double)sum + lost : sum, magnitude, products};
+    if (!isfinite(dot.sum))
+        dot.lost = 0;
+    return dot;
 }

@@ -5,7 +5,7 @@
 #include <stdint.h>
 
 struct dot {
-    long double sum;
+    double sum, lost; /* the dot product is the sum of the two */
     double magnitude; /* sum of |a||b|, each non-zero factor taken as at least `least_normal` */
     double products;  /* how many have two non-zero factors */
 };

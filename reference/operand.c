@@ -1,9 +1,8 @@
 #include "reference/operand.h"
 
-#include "core/memory.h"
 #include "reference/scalar.h"
 
-enum { TILE_LINES = 64, PARALLEL_ELEMENTS = 1 << 17 };
+enum { RUN_ELEMENTS = 128, TILE_SIDE = 32, PARALLEL_ELEMENTS = 1 << 15 };
 
 struct operand_shape operand_shape(const struct operand *operand, enum side side)
 {
@@ -31,48 +30,95 @@ uint64_t operand_vectors_bytes(const struct operand *operand, enum side side)
                       scalar_formats[type].components * vector_format(type)->component_bytes);
 }
 
-static void copy_element(const struct operand *operand, enum weave weave, int64_t from, void *copy,
-                         int64_t to)
+/* What one call of operand_vectors does. */
+struct copying {
+    const struct operand *operand;
+    struct operand_shape shape;
+    enum weave weave;
+    void *copy;
+};
+
+static int at_most(int64_t count, int limit)
 {
-    const struct scalar_format *in = &scalar_formats[operand->matrix.type];
-    const struct scalar_format *out = vector_format(operand->matrix.type);
-    const double re = scalar_load(in, operand->matrix.values, from * in->components);
-    if (in->components == 1) {
-        scalar_store(out, copy, to, re);
-        return;
-    }
-    const double stored = scalar_load(in, operand->matrix.values, 2 * from + 1);
-    const double im = operand->op == SGB_OP_CONJUGATE ? -stored : stored;
-    const double pairs[][2] = {
-        [WEAVE_PLAIN] = {re, im}, [WEAVE_FOR_REAL] = {re, -im}, [WEAVE_FOR_IMAGINARY] = {im, re}};
-    scalar_store(out, copy, 2 * to, pairs[weave][0]);
-    scalar_store(out, copy, 2 * to + 1, pairs[weave][1]);
+    return count < limit ? (int)count : limit;
 }
 
-struct vectors operand_vectors(const struct operand *operand, enum side side, enum weave weave)
+/* Reads `count` neighbouring elements. */
+static void load_woven(const struct copying *job, int64_t from, int count, double *values)
 {
-    const enum sgb_scalar type = operand->matrix.type;
+    const struct scalar_format *in = &scalar_formats[job->operand->matrix.type];
+    scalar_load_run(in, job->operand->matrix.values, from * in->components, count * in->components,
+                    values);
+    const bool swapped = job->weave == WEAVE_FOR_IMAGINARY;
+    const bool negated = (job->operand->op == SGB_OP_CONJUGATE) != (job->weave == WEAVE_FOR_REAL);
+    for (double *z = values; in->components == 2 && z < values + 2 * (ptrdiff_t)count; z += 2) {
+        const double re = z[0], im = negated ? -z[1] : z[1];
+        z[0] = swapped ? im : re;
+        z[1] = swapped ? re : im;
+    }
+}
+
+static void store_elements(const struct copying *job, int64_t to, int count, const double *values)
+{
+    const enum sgb_scalar type = job->operand->matrix.type;
+    const int parts = scalar_formats[type].components;
+    scalar_store_run(vector_format(type), job->copy, to * parts, count * parts, values);
+}
+
+/* `from` and `to` are the elements at which the first line starts. */
+static void copy_line(const struct copying *job, int64_t from, int64_t to)
+{
+    double values[2 * RUN_ELEMENTS];
+    for (int64_t p = 0; p < job->shape.k; p += RUN_ELEMENTS) {
+        const int count = at_most(job->shape.k - p, RUN_ELEMENTS);
+        load_woven(job, from + p, count, values);
+        store_elements(job, to + p, count, values);
+    }
+}
+
+static void transpose_lines(const struct copying *job, int64_t from, int64_t to, int lines)
+{
+    const int parts = scalar_formats[job->operand->matrix.type].components;
+    double tile[TILE_SIDE][2 * TILE_SIDE], values[2 * TILE_SIDE];
+    for (int64_t p = 0; p < job->shape.k; p += TILE_SIDE) {
+        const int count = at_most(job->shape.k - p, TILE_SIDE);
+        for (int i = 0; i < count; i++)
+            load_woven(job, from + (p + i) * job->shape.k_stride, lines, tile[i]);
+        for (int line = 0; line < lines; line++) {
+            for (int part = 0; part < parts; part++)
+                for (int i = 0; i < count; i++)
+                    values[i * parts + part] = tile[i][line * parts + part];
+            store_elements(job, to + line * job->shape.k + p, count, values);
+        }
+    }
+}
+
+struct vectors operand_vectors(const struct operand *operand, enum side side, enum weave weave,
+                               void *copy)
+{
     const struct operand_shape shape = operand_shape(operand, side);
     const int64_t batches = operand->batch.count;
     const int64_t batch_stride = batches > 1 ? operand->batch.values_stride : 0;
     const uint64_t bytes = operand_vectors_bytes(operand, side);
     if (!bytes) {
-        const int64_t size = (int64_t)scalar_bytes(type);
+        const int64_t size = (int64_t)scalar_bytes(operand->matrix.type);
         return (struct vectors){operand->matrix.values, shape.line_stride * size,
-                                batch_stride * size, NULL};
+                                batch_stride * size};
     }
 
-    void *copy = memory_new(bytes, 1);
-    const int64_t tile = shape.k_stride == 1 ? 1 : TILE_LINES;
+    const struct copying job = {operand, shape, weave, copy};
+    const int step = shape.k_stride == 1 ? 1 : TILE_SIDE;
 #pragma omp parallel for collapse(2) if (batches * shape.lines * shape.k > PARALLEL_ELEMENTS)
-    for (int64_t batch = 0; batch < batches; batch++)
-        for (int64_t first = 0; first < shape.lines; first += tile)
-            for (int64_t p = 0; p < shape.k; p++)
-                for (int64_t line = first; line < first + tile && line < shape.lines; line++)
-                    copy_element(operand, weave,
-                                 batch * batch_stride + line * shape.line_stride +
-                                     p * shape.k_stride,
-                                 copy, (batch * shape.lines + line) * shape.k + p);
+    for (int64_t batch = 0; batch < batches; batch++) {
+        for (int64_t line = 0; line < shape.lines; line += step) {
+            const int64_t from = batch * batch_stride + line * shape.line_stride;
+            const int64_t to = (batch * shape.lines + line) * shape.k;
+            if (shape.k_stride == 1)
+                copy_line(&job, from, to);
+            else
+                transpose_lines(&job, from, to, at_most(shape.lines - line, step));
+        }
+    }
     const int64_t batch_bytes = (int64_t)bytes / batches;
-    return (struct vectors){copy, batch_bytes / shape.lines, batches > 1 ? batch_bytes : 0, copy};
+    return (struct vectors){copy, batch_bytes / shape.lines, batches > 1 ? batch_bytes : 0};
 }

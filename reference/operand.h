@@ -29,11 +29,11 @@ enum weave { WEAVE_PLAIN, WEAVE_FOR_REAL, WEAVE_FOR_IMAGINARY };
 struct vectors {
     const char *first;
     int64_t line_bytes, batch_bytes;
-    void *owned; /* to be freed; NULL where the operand could be read in place */
 };
 
-/* An upper limit on what operand_vectors allocates. */
+/* The size of the copy that operand_vectors makes; 0 where the operand can be read in place. */
 uint64_t operand_vectors_bytes(const struct operand *operand, enum side side);
-struct vectors operand_vectors(const struct operand *operand, enum side side, enum weave weave);
+struct vectors operand_vectors(const struct operand *operand, enum side side, enum weave weave,
+                               void *copy);
 
 #endif

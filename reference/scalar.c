@@ -1,5 +1,7 @@
 #include "reference/scalar.h"
 
+#include "reference/clones.h"
+
 enum { SIGN_BIT = 0x8000, SHORT_NAN = 0x7fff };
 
 const struct scalar_format scalar_formats[SGB_SCALAR_INVALID] = {
@@ -42,14 +44,32 @@ double short_float_value(const struct scalar_format *format, uint16_t bits)
 
 uint16_t short_float_bits(const struct scalar_format *format, double value)
 {
-    if (isnan(value))
-        return SHORT_NAN;
     const int exponent = exponent_in(format, value);
     /* A significand that rounds up to 2 carries into the exponent field, as it should. */
     const double bits = ((exponent - format->min_exponent) << format->fraction_bits) +
                         rint(fabs(value) * power_of_two(format->fraction_bits - exponent));
-    return (uint16_t)((bits < infinity_bits(format) ? (int)bits : infinity_bits(format)) |
-                      (signbit(value) ? SIGN_BIT : 0));
+    const double capped = bits < infinity_bits(format) ? bits : infinity_bits(format);
+    const double with_sign = copysign(1, value) < 0 ? capped + SIGN_BIT : capped;
+    return (uint16_t)(int)(isnan(value) ? SHORT_NAN : with_sign);
+}
+
+/* In a copy of the format, the compiler sees that the loop does not change it. */
+FOR_EACH_PROCESSOR
+void scalar_load_run(const struct scalar_format *format, const void *array, int64_t at, int count,
+                     double *values)
+{
+    const struct scalar_format fixed = *format;
+    for (int i = 0; i < count; i++)
+        values[i] = scalar_load(&fixed, array, at + i);
+}
+
+FOR_EACH_PROCESSOR
+void scalar_store_run(const struct scalar_format *format, void *array, int64_t at, int count,
+                      const double *values)
+{
+    const struct scalar_format fixed = *format;
+    for (int i = 0; i < count; i++)
+        scalar_store(&fixed, array, at + i, values[i]);
 }
 
 double scalar_round(const struct scalar_format *format, double value)

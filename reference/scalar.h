@@ -55,6 +55,12 @@ static inline void scalar_store(const struct scalar_format *format, void *array,
         ((uint16_t *)array)[at] = short_float_bits(format, value);
 }
 
+/* The same for `count` components from `at` on, many times faster. */
+void scalar_load_run(const struct scalar_format *format, const void *array, int64_t at, int count,
+                     double *values);
+void scalar_store_run(const struct scalar_format *format, void *array, int64_t at, int count,
+                      const double *values);
+
 double scalar_round(const struct scalar_format *format, double value);
 
 #endif

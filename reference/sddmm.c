@@ -10,9 +10,15 @@
 enum {
     /* Expectations for one window are kept, so most cases compute them once for all backends. */
     WINDOW_ELEMENTS = 1 << 25,
-    CHUNK_ELEMENTS = 1 << 10,
-    PARALLEL_WORK = 1 << 19,
-    WORK_PER_ENTRY = 32,
+    CHUNK_ELEMENTS = 1 << 8,
+    PARALLEL_WORK = 1 << 17,
+    WORK_PER_ENTRY = 64,
+    WORK_PER_JUDGEMENT = 8,
+    LINE_BYTES = 64,
+    /* How many entries ahead a vector is asked for, and how much: the processor fetches the rest.
+     */
+    PREFETCH_ENTRIES = 6,
+    PREFETCH_BYTES = 1024,
 };
 
 struct reference {
@@ -24,12 +30,18 @@ struct reference {
     bool uses_product, uses_old, may_be_exact;
     struct expectation *window;
     int64_t window_start; /* negative until it is filled */
+    void *owned;
 };
 
 /* Remembers the batch and line of the previous element. */
 struct walk {
     struct sgb_sparse c;
     int64_t batch, line;
+};
+
+struct place {
+    int64_t batch;
+    struct position at;
 };
 
 int64_t reference_element_count(const struct sddmm_inputs *inputs)
@@ -43,12 +55,29 @@ static int64_t window_length(int64_t elements)
     return elements < WINDOW_ELEMENTS ? elements : WINDOW_ELEMENTS;
 }
 
+/* Where each array starts in the reference's memory. The window comes first. */
+struct memory_layout {
+    uint64_t a, b[2], end;
+};
+
+static uint64_t whole_lines(uint64_t bytes)
+{
+    return (bytes + LINE_BYTES - 1) / LINE_BYTES * LINE_BYTES;
+}
+
+static struct memory_layout lay_out(const struct sddmm_inputs *inputs)
+{
+    const uint64_t window = (uint64_t)window_length(reference_element_count(inputs));
+    const uint64_t a = whole_lines(window * sizeof(struct expectation));
+    const uint64_t b = a + whole_lines(operand_vectors_bytes(&inputs->a, SIDE_A));
+    const uint64_t b_bytes = whole_lines(operand_vectors_bytes(&inputs->b, SIDE_B));
+    const uint64_t copies = (uint64_t)scalar_formats[inputs->compute_type].components;
+    return (struct memory_layout){a, {b, b + b_bytes}, b + copies * b_bytes};
+}
+
 uint64_t reference_bytes(const struct sddmm_inputs *inputs)
 {
-    return operand_vectors_bytes(&inputs->a, SIDE_A) +
-           operand_vectors_bytes(&inputs->b, SIDE_B) *
-               (uint64_t)scalar_formats[inputs->compute_type].components +
-           (uint64_t)window_length(reference_element_count(inputs)) * sizeof(struct expectation);
+    return lay_out(inputs).end;
 }
 
 static double size_of(const double z[2])
@@ -61,7 +90,7 @@ static bool in_quarters(const double z[2])
     return 4 * z[0] == floor(4 * z[0]) && 4 * z[1] == floor(4 * z[1]);
 }
 
-struct reference *reference_new(const struct sddmm_inputs *inputs)
+struct reference *reference_new_in(const struct sddmm_inputs *inputs, void *memory)
 {
     struct reference *reference = memory_new(1, sizeof *reference);
     const int64_t k = operand_shape(&inputs->a, SIDE_A).k;
@@ -78,124 +107,170 @@ struct reference *reference_new(const struct sddmm_inputs *inputs)
         .uses_old = size_of(inputs->beta) > 0,
         .may_be_exact =
             inputs->whole_numbers && in_quarters(inputs->alpha) && in_quarters(inputs->beta),
-        .window = memory_new((size_t)window_length(elements), sizeof *reference->window),
+        .window = memory,
         .window_start = -1,
     };
     if (reference->uses_product && elements) {
-        reference->a = operand_vectors(&inputs->a, SIDE_A, WEAVE_PLAIN);
-        reference->b[0] = operand_vectors(&inputs->b, SIDE_B, WEAVE_FOR_REAL);
+        const struct memory_layout layout = lay_out(inputs);
+        char *const bytes = memory;
+        reference->a = operand_vectors(&inputs->a, SIDE_A, WEAVE_PLAIN, bytes + layout.a);
+        reference->b[0] = operand_vectors(&inputs->b, SIDE_B, WEAVE_FOR_REAL, bytes + layout.b[0]);
         if (reference->compute->components == 2)
-            reference->b[1] = operand_vectors(&inputs->b, SIDE_B, WEAVE_FOR_IMAGINARY);
+            reference->b[1] =
+                operand_vectors(&inputs->b, SIDE_B, WEAVE_FOR_IMAGINARY, bytes + layout.b[1]);
     }
+    return reference;
+}
+
+struct reference *reference_new(const struct sddmm_inputs *inputs)
+{
+    void *memory = memory_new(reference_bytes(inputs), 1);
+    struct reference *reference = reference_new_in(inputs, memory);
+    reference->owned = memory;
     return reference;
 }
 
 void reference_free(struct reference *reference)
 {
-    if (!reference)
-        return;
-    free(reference->a.owned);
-    free(reference->b[0].owned);
-    free(reference->b[1].owned);
-    free(reference->window);
+    if (reference)
+        free(reference->owned);
     free(reference);
 }
 
-static struct position locate(const struct reference *reference, struct walk *walk, int64_t element)
+static struct place locate(const struct reference *reference, struct walk *walk, int64_t element)
 {
     const struct sgb_batch *batches = &reference->in.c_batch;
     const int64_t batch = batches->count > 1 ? element / batches->values_stride : 0;
     if (batch != walk->batch)
         *walk = (struct walk){format_of_batch(&reference->in.c, batches, batch), batch, 0};
     const int64_t slot = element - batch * batches->values_stride;
-    return slot < reference->slots ? format_position(&walk->c, slot, &walk->line)
-                                   : (struct position){-1, -1};
+    return (struct place){batch, slot < reference->slots
+                                     ? format_position(&walk->c, slot, &walk->line)
+                                     : (struct position){-1, -1}};
 }
 
-static const void *vector_at(const struct vectors *vectors, int64_t batch, int64_t line)
+static const char *vector_at(const struct vectors *vectors, int64_t batch, int64_t line)
 {
     return vectors->first + batch * vectors->batch_bytes + line * vectors->line_bytes;
 }
 
-static void add_scaled(long double total[2], const double factor[2], const long double z[2],
-                       int components)
+struct wide_complex {
+    long double re, im;
+};
+
+static struct wide_complex scaled(const struct reference *reference, const double factor[2],
+                                  struct wide_complex z)
 {
-    total[0] += factor[0] * z[0];
-    if (components == 2) {
-        total[0] -= factor[1] * z[1];
-        total[1] += factor[0] * z[1] + factor[1] * z[0];
-    }
+    if (reference->compute->components == 1)
+        return (struct wide_complex){factor[0] * z.re, 0};
+    return (struct wide_complex){factor[0] * z.re - factor[1] * z.im,
+                                 factor[0] * z.im + factor[1] * z.re};
 }
 
-static void add_product(const struct reference *reference, int64_t batch, struct position at,
-                        long double total[2], struct entry_sizes *sizes)
+static struct dot part_of_product(const struct reference *reference, const struct place *place,
+                                  int part)
 {
-    const int components = reference->compute->components;
-    const void *a = vector_at(&reference->a, batch, at.row);
-    long double sums[2] = {0, 0};
-    for (int part = 0; part < components; part++) {
-        const void *b = vector_at(&reference->b[part], batch, at.col);
-        const int64_t length = reference->k * components;
-        const struct dot dot = reference->compute->component_bytes == sizeof(double)
-                                   ? dot_of_doubles(a, b, length, reference->least_normal)
-                                   : dot_of_floats(a, b, length, reference->least_normal);
-        sums[part] = dot.sum;
-        sizes->magnitude = dot.magnitude > sizes->magnitude ? dot.magnitude : sizes->magnitude;
-        sizes->products = dot.products > sizes->products ? dot.products : sizes->products;
-    }
+    const void *a = vector_at(&reference->a, place->batch, place->at.row);
+    const void *b = vector_at(&reference->b[part], place->batch, place->at.col);
+    const int64_t length = reference->k * reference->compute->components;
+    return reference->compute->component_bytes == sizeof(double)
+               ? dot_of_doubles(a, b, length, reference->least_normal)
+               : dot_of_floats(a, b, length, reference->least_normal);
+}
+
+static struct wide_complex product(const struct reference *reference, const struct place *place,
+                                   struct entry_sizes *sizes)
+{
+    const struct dot re = part_of_product(reference, place, 0);
+    const struct dot im = reference->compute->components == 2 ? part_of_product(reference, place, 1)
+                                                              : (struct dot){0};
+    sizes->magnitude = re.magnitude > im.magnitude ? re.magnitude : im.magnitude;
+    sizes->products = re.products > im.products ? re.products : im.products;
     sizes->alpha = size_of(reference->in.alpha);
-    add_scaled(total, reference->in.alpha, sums, components);
+    return scaled(
+        reference, reference->in.alpha,
+        (struct wide_complex){(long double)re.sum + re.lost, (long double)im.sum + im.lost});
 }
 
-static void load_element(const struct reference *reference, const void *values, int64_t element,
-                         double z[2])
+static inline void load_element(const struct reference *reference, const void *values,
+                                int64_t element, double z[2])
 {
     const int components = reference->output->components;
     z[0] = scalar_load(reference->output, values, element * components);
     z[1] = components == 2 ? scalar_load(reference->output, values, 2 * element + 1) : 0;
 }
 
-static struct expectation expect(const struct reference *reference, struct walk *walk,
+static struct expectation expect(const struct reference *reference, const struct place *place,
                                  int64_t element)
 {
-    const struct position at = locate(reference, walk, element);
-    if (at.col < 0)
+    if (place->at.col < 0)
         return (struct expectation){.bound = -1};
 
-    long double total[2] = {0, 0};
     struct entry_sizes sizes = {0};
-    if (reference->uses_product)
-        add_product(reference, walk->batch, at, total, &sizes);
+    struct wide_complex total =
+        reference->uses_product ? product(reference, place, &sizes) : (struct wide_complex){0};
     if (reference->uses_old) {
         double old[2];
         load_element(reference, reference->in.c.values, element, old);
-        add_scaled(total, reference->in.beta, (long double[]){old[0], old[1]},
-                   reference->compute->components);
+        const struct wide_complex addend =
+            scaled(reference, reference->in.beta, (struct wide_complex){old[0], old[1]});
+        total.re += addend.re;
+        total.im += addend.im;
         sizes.addend = size_of(reference->in.beta) * size_of(old);
     }
     /* Every partial result is then a number of quarters that the compute type holds exactly. */
     const bool exact =
         reference->may_be_exact && 4 * ((sizes.alpha + 1) * sizes.magnitude + sizes.addend) <
                                        power_of_two(reference->compute->fraction_bits);
-    return (struct expectation){{(double)total[0], (double)total[1]},
+    return (struct expectation){{(double)total.re, (double)total.im},
                                 exact ? 0 : bound_of_arithmetic(reference->compute, &sizes)};
+}
+
+static struct place place_of(const struct reference *reference, int64_t element)
+{
+    struct walk walk = {.c = reference->in.c};
+    return locate(reference, &walk, element);
 }
 
 struct expectation reference_expect(const struct reference *reference, int64_t element)
 {
+    const struct place place = place_of(reference, element);
+    return expect(reference, &place, element);
+}
+
+/* On a large pattern, waiting for the columns of op(B) would take most of the time. */
+static void prefetch_column(const struct reference *reference, const struct place *place)
+{
+    const struct vectors *b = &reference->b[0];
+    if (!reference->uses_product || place->at.col < 0)
+        return;
+    const char *column = vector_at(b, place->batch, place->at.col);
+    for (int64_t at = 0; at < b->line_bytes && at < PREFETCH_BYTES; at += LINE_BYTES)
+        __builtin_prefetch(column + at);
+}
+
+__attribute__((flatten)) static void expect_chunk(const struct reference *reference, int64_t first,
+                                                  int count, struct expectation *expected)
+{
+    struct place places[CHUNK_ELEMENTS];
     struct walk walk = {.c = reference->in.c};
-    return expect(reference, &walk, element);
+    for (int i = 0; i < count; i++)
+        places[i] = locate(reference, &walk, first + i);
+    for (int i = 0; i < count; i++) {
+        if (i + PREFETCH_ENTRIES < count)
+            prefetch_column(reference, &places[i + PREFETCH_ENTRIES]);
+        expected[i] = expect(reference, &places[i], first + i);
+    }
 }
 
 static void fill_window(struct reference *reference, int64_t start, int64_t length)
 {
-#pragma omp parallel for schedule(dynamic) if (length * (reference->k + WORK_PER_ENTRY) >          \
-                                               PARALLEL_WORK)
-    for (int64_t first = 0; first < length; first += CHUNK_ELEMENTS) {
-        struct walk walk = {.c = reference->in.c};
-        for (int64_t i = first; i < first + CHUNK_ELEMENTS && i < length; i++)
-            reference->window[i] = expect(reference, &walk, start + i);
-    }
+    const int64_t work = length * (reference->k * reference->compute->components + WORK_PER_ENTRY);
+#pragma omp parallel for schedule(guided) if (work > PARALLEL_WORK)
+    for (int64_t at = 0; at < length; at += CHUNK_ELEMENTS)
+        expect_chunk(reference, start + at,
+                     length - at < CHUNK_ELEMENTS ? (int)(length - at) : CHUNK_ELEMENTS,
+                     reference->window + at);
     reference->window_start = start;
 }
 
@@ -221,6 +296,14 @@ static bool is_as_before(const struct reference *reference, const void *values, 
     return !memcmp((const char *)values + at, (const char *)reference->in.c.values + at, bytes);
 }
 
+/* Most entries are right, and better than the worst so far, which shows without a division. */
+static bool is_unremarkable(const struct expectation *expected, const double got[2], double worst)
+{
+    const double limit = (worst < 1 ? worst : 1) * (1 - 0x1p-20) * expected->bound;
+    return isfinite(limit) && fabs(got[0] - expected->value[0]) <= limit &&
+           fabs(got[1] - expected->value[1]) <= limit;
+}
+
 static void judge_element(const struct reference *reference, const void *values, int64_t element,
                           struct judgement *judgement)
 {
@@ -231,8 +314,10 @@ static void judge_element(const struct reference *reference, const void *values,
     }
     double got[2];
     load_element(reference, values, element, got);
-    const double ratio = ratio_of(reference, expected, got);
     judgement->judged++;
+    if (is_unremarkable(expected, got, judgement->ratio))
+        return;
+    const double ratio = ratio_of(reference, expected, got);
     if (ratio > judgement->ratio) {
         judgement->ratio = ratio;
         judgement->worst = element;
@@ -264,7 +349,7 @@ struct judgement reference_judge(struct reference *reference, const void *values
         const int64_t length = window_length(reference->elements - start);
         if (reference->window_start != start)
             fill_window(reference, start, length);
-#pragma omp parallel if (length * WORK_PER_ENTRY > PARALLEL_WORK)
+#pragma omp parallel if (length * WORK_PER_JUDGEMENT > PARALLEL_WORK)
         {
             struct judgement part = {0};
 #pragma omp for nowait
@@ -289,9 +374,8 @@ static void write_value(const struct reference *reference, const double z[2], ch
 void reference_explain(const struct reference *reference, const struct judgement *judgement,
                        const void *values, char *text, size_t text_bytes)
 {
-    struct walk walk = {.c = reference->in.c};
-    const struct position at = locate(reference, &walk, judgement->worst);
-    const struct expectation expected = expect(reference, &walk, judgement->worst);
+    const struct place place = place_of(reference, judgement->worst);
+    const struct expectation expected = expect(reference, &place, judgement->worst);
     double got[2];
     load_element(reference, values, judgement->worst, got);
 
@@ -299,12 +383,13 @@ void reference_explain(const struct reference *reference, const struct judgement
     write_value(reference, got, got_text);
     write_value(reference, expected.value, expected_text);
     if (reference->in.c_batch.count > 1)
-        text_put(batch, sizeof batch, " of batch %" PRId64, walk.batch);
+        text_put(batch, sizeof batch, " of batch %" PRId64, place.batch);
     if (expected.bound > 0 && isfinite(size_of(expected.value)))
         text_put(within, sizeof within, " within %.2g", expected.bound);
     text_put(text, text_bytes,
              "%" PRId64 " of %" PRId64 " entries wrong (%" PRId64 " NaN, %" PRId64
              " left as they were); C(%" PRId64 ",%" PRId64 ")%s is %s, expected %s%s",
              judgement->wrong, judgement->judged, judgement->wrong_as_nan,
-             judgement->wrong_as_before, at.row, at.col, batch, got_text, expected_text, within);
+             judgement->wrong_as_before, place.at.row, place.at.col, batch, got_text, expected_text,
+             within);
 }

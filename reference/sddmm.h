@@ -36,6 +36,9 @@ uint64_t reference_bytes(const struct sddmm_inputs *inputs);
 
 /* Borrows the arrays. */
 struct reference *reference_new(const struct sddmm_inputs *inputs);
+
+/* Also borrows reference_bytes of memory, because faulting in new pages outlasts the arithmetic. */
+struct reference *reference_new_in(const struct sddmm_inputs *inputs, void *memory);
 void reference_free(struct reference *reference);
 
 /* The length of C's values, over all batches and with the gaps between them. */

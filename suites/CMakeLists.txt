@@ -4,3 +4,5 @@ target_link_libraries(gauge_suites PUBLIC gauge_reference)
 sg_add_data(. data/contracts.csv data/known.csv data/met.csv data/statuses.csv)
 file(GLOB programs CONFIGURE_DEPENDS programs/*.txt)
 sg_add_data(programs ${programs})
+# As in reference/, so that choices between values vectorise.
+set_source_files_properties(values.c PROPERTIES COMPILE_OPTIONS -fno-trapping-math)

@@ -65,12 +65,17 @@ static double growth(const struct buffer *buffer, size_t bytes)
     return bytes > buffer->bytes ? (double)(bytes - buffer->bytes) : 0;
 }
 
+/* The reference works behind the image, so that one buffer serves whichever is the larger. */
+static size_t image_and_reference_bytes(const struct problem *problem)
+{
+    return problem->image_bytes + reference_bytes(&problem->inputs);
+}
+
 static double host_bytes_needed(const struct bench *bench, const struct problem *problem)
 {
     const double copies = bench->is_host ? growth(&bench->arena, problem->image_bytes) : 0;
-    return growth(&bench->image, problem->image_bytes) + copies +
-           growth(&bench->result, problem->regions[ARRAY_VALUES].bytes) +
-           (double)reference_bytes(&problem->inputs);
+    return growth(&bench->image, image_and_reference_bytes(problem)) + copies +
+           growth(&bench->result, problem->regions[ARRAY_VALUES].bytes);
 }
 
 static void enter_for_timing(struct execution *run, const struct calls *calls, int algorithm)
@@ -173,7 +178,9 @@ static void run_trials(struct execution *run, struct placement *placement)
     struct stopwatch *stopwatch = &run->bench->stopwatch;
     stopwatch_switch(stopwatch, PHASE_REFERENCE);
     struct reference *reference =
-        problem->c.suite == SUITE_STATUS ? NULL : reference_new(&problem->inputs);
+        problem->c.suite == SUITE_STATUS
+            ? NULL
+            : reference_new_in(&problem->inputs, problem->image + problem->image_bytes);
     stopwatch_switch(stopwatch, PHASE_CALLS);
     for (int backend = 0; backend < MAX_BACKENDS && !run->lost; backend++) {
         struct library *library = &run->bench->libraries[backend];
@@ -192,9 +199,7 @@ static void run_trials(struct execution *run, struct placement *placement)
     }
     if (run->pending && !run->lost)
         time_contenders(run, placement, reference);
-    stopwatch_switch(stopwatch, PHASE_REFERENCE);
     reference_free(reference);
-    stopwatch_switch(stopwatch, PHASE_CALLS);
     for (int i = 0; i < run->contender_count && !run->lost; i++)
         calls_end(&run->contenders[i].calls);
     for (int backend = 0; backend < MAX_BACKENDS && !run->lost; backend++)
@@ -207,7 +212,7 @@ static void run_problem(struct execution *run, struct problem *problem)
     struct bench *bench = run->bench;
     struct placement placement;
     if (placement_make(&placement, bench, problem) &&
-        bench_reserve_host(&bench->image, problem->image_bytes)) {
+        bench_reserve_host(&bench->image, image_and_reference_bytes(problem))) {
         problem_fill(problem, bench->image.memory);
         run_trials(run, &placement);
     } else {

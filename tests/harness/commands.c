@@ -29,6 +29,8 @@ static void a_matrix_gets_numerics_and_timing(void **state)
         "cut -d, -f5-12 timed/timings.csv",
         "matrix,m,n,nnz,k,type,format,layout\na,3,4,3,5,f16,csr,rc\na,3,4,3,5,f64,csr,rc\n");
     assert_runs("cat timed/run.csv", EXIT_CLEAN, "format_version,1\ncomplete,true\n");
+    assert_prints("sed -n 's/^seconds\\.\\(.*\\),[0-9]*\\.[0-9]$/\\1/p' timed/run.csv | xargs",
+                  "starting inputs operands reference copies calls timing\n");
 }
 
 static void an_earlier_run_is_never_overwritten(void **state)

@@ -34,8 +34,32 @@ static void sums_keep_what_the_type_under_test_would_lose(void **state)
     assert_true(narrow.sum == 1 && narrow.products == 3 && narrow.magnitude == 0x1p26 + 1);
     /* (1 + e)(1 - e) - 1 = -e^2, which no double product holds. */
     const double e = 0x1p-40;
-    assert_true(dot_of_doubles((double[]){1 + e, 1}, (double[]){1 - e, -1}, 2, DBL_MIN).sum ==
-                -e * e);
+    const struct dot wide = dot_of_doubles((double[]){1 + e, 1}, (double[]){1 - e, -1}, 2, DBL_MIN);
+    assert_true(wide.sum + wide.lost == -e * e);
+}
+
+/* Each length ends in another lane, and 0, 2^-20 and 3 take turns against a least normal of 1. */
+static void sizes_count_every_position_once(void **state)
+{
+    (void)state;
+    enum { LONGEST = 51 };
+    static const double cycle[] = {0, 0x1p-20, -3};
+    float narrow[2][LONGEST];
+    double wide[2][LONGEST];
+    struct dot expected = {0};
+    for (int p = 0; p < LONGEST; p++) {
+        wide[0][p] = narrow[0][p] = (float)cycle[p % 3];
+        wide[1][p] = narrow[1][p] = (float)p + 1;
+        expected.sum += cycle[p % 3] * (p + 1);
+        expected.magnitude += (double[]){0, 1, 3}[p % 3] * (p + 1);
+        expected.products += p % 3 != 0;
+        const struct dot dots[] = {dot_of_floats(narrow[0], narrow[1], p + 1, 1),
+                                   dot_of_doubles(wide[0], wide[1], p + 1, 1)};
+        for (int i = 0; i < 2; i++)
+            assert_true(dots[i].sum + dots[i].lost == expected.sum &&
+                        dots[i].magnitude == expected.magnitude &&
+                        dots[i].products == expected.products);
+    }
 }
 
 static void the_bound_has_its_documented_form(void **state)
@@ -106,6 +130,7 @@ int main(void)
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(short_floats_round_to_nearest_even),
         cmocka_unit_test(sums_keep_what_the_type_under_test_would_lose),
+        cmocka_unit_test(sizes_count_every_position_once),
         cmocka_unit_test(the_bound_has_its_documented_form),
         cmocka_unit_test(nan_and_infinity_pass_only_where_expected),
         cmocka_unit_test(scalars_and_conjugates_follow_the_definition),

@@ -160,6 +160,24 @@ static void a_name_always_gives_the_same_bytes(void **state)
     assert_int_not_equal(hash_of_image("sddmm", 1), hash_of_image("sddmm/seed=2", 1));
 }
 
+static void every_kind_of_data_keeps_its_bytes_in_every_type_and_layout(void **state)
+{
+    (void)state;
+    static const char *const kinds[] = {"uniform", "integers",  "probe",     "cancel", "wide",
+                                        "extreme", "subnormal", "underflow", "special"};
+    static const char *const shapes[] = {"m=5/n=7/k=601", "ordera=c/orderb=r/m=601/n=35/k=3"};
+    uint64_t hash = 0;
+    for (const struct type_mix *type = type_mixes; type->name; type++) {
+        for (size_t i = 0; i < COUNT_OF(kinds) * COUNT_OF(shapes); i++) {
+            char name[CASE_NAME_BYTES];
+            text_put(name, sizeof name, "sddmm/type=%s/data=%s/%s/batch=2/padb=3/beta=1",
+                     type->name, kinds[i / COUNT_OF(shapes)], shapes[i % COUNT_OF(shapes)]);
+            hash = random_mix(hash + hash_of_image(name, 1));
+        }
+    }
+    assert_int_equal(hash, 0xca315f96339436b4);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -169,6 +187,7 @@ int main(void)
         cmocka_unit_test(a_three_way_set_holds_every_triple_in_few_cases),
         cmocka_unit_test(the_quick_tier_holds_every_pair_of_ordinary_levels),
         cmocka_unit_test(a_name_always_gives_the_same_bytes),
+        cmocka_unit_test(every_kind_of_data_keeps_its_bytes_in_every_type_and_layout),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
