@@ -1,5 +1,7 @@
 #include "core/record.h"
 
+#include <math.h>
+
 #include "core/statistics.h"
 
 const char *const suite_names[] = {"numerics", "status", "timing", NULL};
@@ -29,4 +31,18 @@ const struct algorithm_timing *timing_best(const struct timing *timing)
             timing_median_us(best, CACHE_COLD))
             best = &timing->algorithms[i];
     return best;
+}
+
+struct call_cost timing_cost(const struct timing *timing)
+{
+    const struct algorithm_timing *best = timing_best(timing);
+    return (struct call_cost){best->preprocess_us, timing_median_us(best, CACHE_COLD)};
+}
+
+double calls_to_break_even(struct call_cost own, struct call_cost other)
+{
+    const double gain_us = other.cold_us - own.cold_us;
+    if (gain_us <= LEAST_GAIN * own.cold_us)
+        return INFINITY;
+    return fmax(1, ceil((own.preprocess_us - other.preprocess_us) / gain_us));
 }

@@ -34,7 +34,7 @@ bool verdict_is_fault(enum verdict verdict);
 /* The key in run.csv for a case that passed, and then failed when it was timed again. */
 #define FACT_LATE_FAILURE "failed_when_timed_again"
 
-enum { MAX_SAMPLES = 60, DETAIL_BYTES = 640 };
+enum { MAX_SAMPLES = 60, DETAIL_BYTES = 640, PATH_NAME_BYTES = 48 };
 
 enum cache_state { CACHE_COLD, CACHE_HOT, CACHE_STATE_COUNT };
 
@@ -50,6 +50,7 @@ struct timing {
     char matrix[256], type[16], format[16], layout[4];
     int64_t m, n, nnz, k;
     double flops, floor_us;
+    double break_even_calls; /* against the fastest other backend of the worker; 0 without one */
     struct algorithm_timing algorithms[SGB_MAX_ALGORITHMS];
     int algorithm_count;
 };
@@ -58,14 +59,27 @@ struct timing {
 const struct algorithm_timing *timing_best(const struct timing *timing);
 double timing_median_us(const struct algorithm_timing *algorithm, enum cache_state cache);
 
+struct call_cost {
+    double preprocess_us, cold_us;
+};
+
+struct call_cost timing_cost(const struct timing *timing);
+
+/* A smaller gain is within what two timings of the same thing differ by. */
+#define LEAST_GAIN 0.01
+
+/* The first call after which `own` has taken no longer in all than `other`; infinite if none. */
+double calls_to_break_even(struct call_cost own, struct call_cost other);
+
 struct record {
     const char *case_name, *backend, *device;
     enum suite suite;
     enum verdict verdict;
     const char *stage; /* the call that decided the verdict */
     char status[STATUS_NAME_BYTES], expected[2 * STATUS_NAME_BYTES + 16];
-    int64_t judged;     /* entries whose values were checked */
-    double error_ratio; /* of the worst of them */
+    int64_t judged;             /* entries whose values were checked */
+    double error_ratio;         /* of the worst of them */
+    char path[PATH_NAME_BYTES]; /* that those values took through the library, or "" */
     char detail[2 * DETAIL_BYTES];
     const char *repro;           /* a command, for findings; else NULL */
     const struct timing *timing; /* only of a timed case that passed; else NULL */

@@ -2,6 +2,7 @@
 
 #include <dirent.h>
 #include <errno.h>
+#include <math.h>
 #include <stdarg.h>
 #include <stdlib.h>
 #include <string.h>
@@ -19,10 +20,10 @@ enum { TIME_DIGITS = 6, RATIO_DIGITS = 3 };
 
 const struct folder_file folder_files[FILE_COUNT] = {
     [RESULTS] = {"results.csv", "case,suite,backend,device,verdict,stage,status,expected,"
-                                "error_ratio,detail,judged,repro\n"},
+                                "error_ratio,detail,judged,repro,path\n"},
     [TIMINGS] = {"timings.csv", "case,backend,device,algorithm,matrix,m,n,nnz,k,type,format,layout,"
                                 "cold_us,hot_us,preprocess_us,workspace_bytes,gflops,floor_us,"
-                                "samples,cold_spread,hot_spread\n"},
+                                "samples,cold_spread,hot_spread,break_even_calls\n"},
     [SAMPLES] = {"samples.csv", "case,backend,device,algorithm,repetition,cold_us,hot_us\n"},
     [PATTERNS] = {"patterns.csv", "matrix,cells\n"},
     [LOG] = {"libraries.log", ""},
@@ -271,6 +272,10 @@ static void write_timing(FILE *file, const struct record *record)
     csv_put_integer(&row, best->sample_count);
     csv_put_real(&row, cold.spread, RATIO_DIGITS);
     csv_put_real(&row, hot.spread, RATIO_DIGITS);
+    if (timing->break_even_calls > 0 && isfinite(timing->break_even_calls))
+        csv_put_integer(&row, (int64_t)timing->break_even_calls);
+    else
+        csv_put_text(&row, "");
     csv_end_row(&row);
 }
 
@@ -296,6 +301,7 @@ static void write_result(FILE *file, const struct record *record)
     csv_put_text(&row, record->detail);
     csv_put_integer(&row, record->judged);
     csv_put_text(&row, record->repro ? record->repro : "");
+    csv_put_text(&row, record->path);
     csv_end_row(&row);
 }
 

@@ -159,13 +159,13 @@ static bool commit(struct stored_run *run, const char *const *cells, struct stor
     return true;
 }
 
-static const char *const result_columns[] = {"case",        "backend", "device", "suite",
-                                             "verdict",     "stage",   "status", "expected",
-                                             "error_ratio", "detail",  "repro",  NULL};
+static const char *const result_columns[] = {
+    "case",     "backend",     "device", "suite", "verdict", "stage", "status",
+    "expected", "error_ratio", "detail", "repro", "path",    NULL};
 
 static bool take_result(void *context, const char *const *cells, struct error *error)
 {
-    enum { SUITE = OWN_COLUMNS, VERDICT, STAGE, STATUS, EXPECTED, RATIO, DETAIL, REPRO };
+    enum { SUITE = OWN_COLUMNS, VERDICT, STAGE, STATUS, EXPECTED, RATIO, DETAIL, REPRO, PATH };
     struct stored_run *run = context;
     int suite = 0, verdict = 0;
     double ratio = NAN;
@@ -182,6 +182,7 @@ static bool take_result(void *context, const char *const *cells, struct error *e
                                          .expected = keep(run, cells[EXPECTED]),
                                          .detail = keep(run, cells[DETAIL]),
                                          .repro = keep(run, cells[REPRO]),
+                                         .path = keep(run, cells[PATH]),
                                          .error_ratio = ratio,
                                          .suite = suite,
                                          .verdict = verdict};
@@ -299,7 +300,7 @@ bool stored_run_read(struct stored_run *run, const char *path, enum stored_parts
         return false;
     /* In a finished run, a last row without its end is a spreadsheet's way of saving. */
     const bool cut = !run->complete;
-    const struct csv_layout results = {result_columns, .optional_count = 1, .may_be_cut = cut},
+    const struct csv_layout results = {result_columns, .optional_count = 2, .may_be_cut = cut},
                             timings = {timing_columns, .may_be_cut = cut},
                             samples = {sample_columns, .may_be_cut = cut},
                             thumbnails = {thumbnail_columns, .may_be_cut = cut,

@@ -33,7 +33,7 @@ struct stored_timing {
 };
 
 struct stored_result {
-    const char *case_name, *stage, *status, *expected, *detail, *repro;
+    const char *case_name, *stage, *status, *expected, *detail, *repro, *path;
     struct stored_timing *timing; /* NULL unless the case passed and was timed */
     double error_ratio;           /* NaN where no value was judged */
     uint32_t series;              /* a position in stored_run.series */

@@ -78,6 +78,8 @@ void ledger_add(struct ledger *ledger, const struct judging *judging, const stru
 {
     const struct account *account = account_of(ledger, task);
     coverage_add(account->coverage, record->case_name, judging->matrix, record->judged > 0);
+    if (record->path[0])
+        coverage_add_path(account->coverage, record->path);
     if (shown) {
         account->faults[shown - ledger->rules->items].shown++;
     } else if (account->has_known_faults &&
@@ -99,20 +101,24 @@ static char *describe_fault(const struct rule *fault, const struct fault_count *
                          : NULL;
 }
 
+/* Frees `text`, which may be NULL. */
+static void remark(const struct account *account, char *text, remark_taker *take, void *context)
+{
+    if (text)
+        take(context, account->backend->label, account->device->label, text);
+    free(text);
+}
+
 void ledger_remark(const struct ledger *ledger, remark_taker *take, void *context)
 {
+    const struct rules *rules = ledger->rules;
     for (size_t a = 0; a < ledger->count; a++) {
         const struct account *account = &ledger->accounts[a];
-        for (size_t i = 0; i <= ledger->rules->count; i++) {
-            char *text = i ? describe_fault(&ledger->rules->items[i - 1], &account->faults[i - 1])
-                           : coverage_describe(account->coverage);
-            if (text)
-                take(context, account->backend->label, account->device->label, text);
-            free(text);
-        }
-        char *unmet = backend_describe_unmet(account->backend, account->device, ledger->rules);
-        if (unmet)
-            take(context, account->backend->label, account->device->label, unmet);
-        free(unmet);
+        remark(account, coverage_describe(account->coverage), take, context);
+        remark(account, coverage_describe_paths(account->coverage), take, context);
+        for (size_t i = 0; i < rules->count; i++)
+            remark(account, describe_fault(&rules->items[i], &account->faults[i]), take, context);
+        remark(account, backend_describe_unmet(account->backend, account->device, rules), take,
+               context);
     }
 }

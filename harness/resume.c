@@ -140,6 +140,7 @@ bool resume_recall(const struct stored_run *earlier, const struct rules *rules,
                               .timing = stored->timing ? &recalled->timing : NULL};
     text_put(record->status, sizeof record->status, "%s", stored->status);
     text_put(record->expected, sizeof record->expected, "%s", stored->expected);
+    text_put(record->path, sizeof record->path, "%s", stored->path);
     text_put(record->detail, sizeof record->detail, "%s", stored->detail);
     if (stored->timing)
         recall_timing(stored->timing, &recalled->timing);

@@ -2,15 +2,24 @@
 
 #include <inttypes.h>
 #include <stdlib.h>
+#include <string.h>
 
 #include "core/memory.h"
+#include "core/record.h"
 #include "suites/axes.h"
 #include "suites/case.h"
 
 enum { LARGE_SIZE = 100 };
 enum mark { MARK_NONE, MARK_ASKED, MARK_JUDGED };
 
+struct path_count {
+    char name[PATH_NAME_BYTES];
+    int64_t cases;
+};
+
 struct coverage {
+    struct path_count *paths; /* in the order of their names */
+    size_t path_count;
     struct space *space;
     int64_t asked, judged, large;
     unsigned char pairs[MAX_LEVELS][MAX_LEVELS];
@@ -25,8 +34,10 @@ struct coverage *coverage_new(void)
 
 void coverage_free(struct coverage *coverage)
 {
-    if (coverage)
-        free(coverage->space);
+    if (!coverage)
+        return;
+    free(coverage->space);
+    free(coverage->paths);
     free(coverage);
 }
 
@@ -64,4 +75,28 @@ char *coverage_describe(const struct coverage *coverage)
     return text_format("values judged in %" PRId64 " cases (%" PRId64
                        " with m, n and k over %d), covering %d of the %d pairs of levels asked for",
                        coverage->judged, coverage->large, LARGE_SIZE, judged, asked);
+}
+
+void coverage_add_path(struct coverage *coverage, const char *path)
+{
+    size_t at = 0;
+    while (at < coverage->path_count && strcmp(coverage->paths[at].name, path) < 0)
+        at++;
+    if (at == coverage->path_count || strcmp(coverage->paths[at].name, path) != 0) {
+        struct path_count *paths = coverage->paths =
+            memory_grow(coverage->paths, coverage->path_count, sizeof *paths);
+        memmove(paths + at + 1, paths + at, (coverage->path_count++ - at) * sizeof *paths);
+        paths[at].cases = 0;
+        text_put(paths[at].name, sizeof paths[at].name, "%s", path);
+    }
+    coverage->paths[at].cases++;
+}
+
+char *coverage_describe_paths(const struct coverage *coverage)
+{
+    char *text = NULL;
+    for (size_t i = 0; i < coverage->path_count; i++)
+        text_append(&text, "%s %s %" PRId64, i ? "," : "cases by path:", coverage->paths[i].name,
+                    coverage->paths[i].cases);
+    return text;
 }

@@ -16,4 +16,10 @@ void coverage_add(struct coverage *coverage, const char *case_name, const struct
 /* A phrase for a summary, which the caller frees; NULL if no case had values to judge. */
 char *coverage_describe(const struct coverage *coverage);
 
+/* Counts a judged case under the backend's name for its way through the library. */
+void coverage_add_path(struct coverage *coverage, const char *path);
+
+/* Like coverage_describe; NULL if the backend named no path. */
+char *coverage_describe_paths(const struct coverage *coverage);
+
 #endif

@@ -53,6 +53,7 @@ struct observation {
     bool spoilt;   /* a status case got past its unspoilt call */
     int64_t judged;
     double error_ratio;
+    char path[PATH_NAME_BYTES]; /* of the call that was judged, if the backend names it */
     char detail[DETAIL_BYTES];
 };
 

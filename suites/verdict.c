@@ -147,6 +147,7 @@ const struct rule *verdict_decide(const struct question *question, const struct 
     const struct sddmm_case c = case_of(question);
     record->stage = seen->stage == STAGE_NONE ? "" : stage_names[seen->stage];
     record->judged = seen->judged;
+    text_put(record->path, sizeof record->path, "%s", seen->judged ? seen->path : "");
     record->error_ratio = seen->error_ratio;
     record->status[0] = record->expected[0] = '\0';
     if (seen->returned)

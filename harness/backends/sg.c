@@ -101,6 +101,14 @@ static sgb_status set_sparse_batch(void *descriptor, enum sgb_format format,
                                                   batch->indices_stride, batch->values_stride);
 }
 
+/* A run may compare with an older build of the library, which lacks the function. */
+#pragma weak sg_last_paths
+
+const char *sparsegauge_path(void)
+{
+    return sg_last_paths ? sg_last_paths() : "";
+}
+
 /* The arguments that the three stages have in common. */
 #define SDDMM_ARGUMENTS(call)                                                                      \
     (call)->handle, ops[(call)->op_a], ops[(call)->op_b], (call)->alpha, (call)->a, (call)->b,     \

@@ -65,6 +65,7 @@ static void load_library(struct library *library, const struct briefing *briefin
     if (facts->problem[0] || !hooks)
         return;
     library->hooks = hooks;
+    *(void **)&library->path = dlsym(dlopen(path, RTLD_NOW), "sparsegauge_path");
     while (library->algorithm_count < SGB_MAX_ALGORITHMS &&
            hooks->algorithms[library->algorithm_count])
         library->algorithm_count++;

@@ -14,6 +14,7 @@ struct buffer {
 
 struct library {
     const struct sgb_backend *hooks; /* NULL if it did not load */
+    const char *(*path)(void);       /* sparsegauge_path, or NULL */
     void *handle;
     int position; /* in the briefing */
     int algorithm_count;

@@ -2,6 +2,8 @@
 
 #include <string.h>
 
+#include "core/memory.h"
+
 /* No machine has this much, so a larger size is an overflow and not a need. */
 static const size_t most_workspace_bytes = (size_t)1 << 50;
 
@@ -126,6 +128,8 @@ bool calls_make(struct calls *calls, enum stage stage)
     struct observation *seen = calls->seen;
     bench_announce(calls->bench, calls->library, stage);
     seen->status = call_stage(calls, stage);
+    if (stage == STAGE_COMPUTE && !seen->status && !seen->judged && calls->library->path)
+        text_put(seen->path, sizeof seen->path, "%s", calls->library->path());
     bench_announce(calls->bench, NULL, STAGE_NONE);
     seen->stage = stage;
     seen->returned = seen->status != SGB_INEXPRESSIBLE;

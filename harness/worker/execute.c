@@ -138,6 +138,21 @@ static bool is_device_lost(const struct execution *run)
     return false;
 }
 
+/* Against the fastest other backend. */
+static void note_break_even(struct execution *run, int backend)
+{
+    struct timing *own = &run->replies[backend].timing;
+    struct call_cost fastest = {.cold_us = INFINITY};
+    for (int other = 0; other < MAX_BACKENDS; other++) {
+        const struct reply *reply = &run->replies[other];
+        if (other != backend && reply->timed &&
+            timing_cost(&reply->timing).cold_us < fastest.cold_us)
+            fastest = timing_cost(&reply->timing);
+    }
+    if (isfinite(fastest.cold_us))
+        own->break_even_calls = calls_to_break_even(timing_cost(own), fastest);
+}
+
 static void time_contenders(struct execution *run, struct placement *placement,
                             struct reference *reference)
 {
@@ -170,6 +185,9 @@ static void time_contenders(struct execution *run, struct placement *placement,
         reply->timing.floor_us =
             problem_describe(placement->problem, &reply->timing) / run->bench->copy_bytes_per_us;
     }
+    for (int backend = 0; backend < MAX_BACKENDS; backend++)
+        if (run->replies[backend].timed)
+            note_break_even(run, backend);
 }
 
 static void run_trials(struct execution *run, struct placement *placement)

@@ -157,6 +157,12 @@ struct sgb_device {
 extern __attribute__((visibility("default"))) const struct sgb_backend sparsegauge_backend;
 extern __attribute__((visibility("default"))) const struct sgb_device sparsegauge_device;
 
+/*
+ * A backend may also export this: a name for the way that its latest successful compute took
+ * through the library. A run records it, and counts the cases that took each way.
+ */
+__attribute__((visibility("default"))) const char *sparsegauge_path(void);
+
 #ifdef __cplusplus
 }
 #endif

@@ -104,6 +104,9 @@ SG_API const char *sg_status_name(sg_status status);
 /* Why the calling thread's latest refused call was refused; "" if there was none. */
 SG_API const char *sg_last_error(void);
 
+/* The kernels that the calling thread's latest sg_sddmm() chose, such as "pack+list", or "none". */
+SG_API const char *sg_last_paths(void);
+
 /* ---- Handles: one thread at a time may use each ---- */
 
 /*

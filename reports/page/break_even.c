@@ -9,20 +9,14 @@
 
 static const char unplanned_field[] = "/plan=none";
 
-/* A smaller gain is within what two timings of the same thing differ by. */
-static const double least_gain = 0.01;
-
 enum { ITSELF_UNPLANNED, FASTEST_OTHER, ALTERNATIVE_COUNT };
 static const char *const alternative_names[] = {"itself without preprocess",
                                                 "the fastest other backend"};
 
-/* The first call after which the total is no more than the alternative's; infinite if none. */
 static double calls_to_pay(const struct stored_timing *own, const struct stored_timing *other)
 {
-    const double gain_us = other->cold_us - own->cold_us;
-    if (gain_us <= least_gain * own->cold_us)
-        return INFINITY;
-    return fmax(1, ceil((own->preprocess_us - other->preprocess_us) / gain_us));
+    return calls_to_break_even((struct call_cost){own->preprocess_us, own->cold_us},
+                               (struct call_cost){other->preprocess_us, other->cold_us});
 }
 
 /* For each case, one past the number of the same case without a plan, or 0. */
@@ -145,7 +139,7 @@ void section_break_even(const struct material *material, FILE *file)
                    "than the alternative on the same device, its own preprocess included. A call "
                    "that is not at "
                    "least %g%% faster never pays back.",
-                   100 * least_gain);
+                   100 * LEAST_GAIN);
     put_summary(material->survey, paybacks, count, file);
     struct table table = table_begin(file, 400, "Case|Series|Preprocess, \u00b5s|Call, \u00b5s");
     for (int alternative = 0; alternative < ALTERNATIVE_COUNT; alternative++)

@@ -2,7 +2,7 @@
 function(sg_add_test_backend name platform target)
   sg_add_plugin(${name} ${PROJECT_SOURCE_DIR}/harness/backends/sg.c ${ARGN})
   target_compile_definitions(${name} PRIVATE sparsegauge_backend=sound_backend
-    sparsegauge_device=sound_device
+    sparsegauge_device=sound_device sparsegauge_path=sound_path
     BACKEND_NAME="sound" BACKEND_PLATFORM="${platform}" BACKEND_TARGET=${target})
   target_link_libraries(${name} PRIVATE gauge_reference sg_sddmm)
   set_target_properties(${name} PROPERTIES LIBRARY_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/tests)

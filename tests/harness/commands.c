@@ -33,6 +33,25 @@ static void a_matrix_gets_numerics_and_timing(void **state)
                   "starting inputs operands reference copies calls timing\n");
 }
 
+static void a_run_records_paths_and_break_even(void **state)
+{
+    (void)state;
+    assert_runs("sg run pruned:300:300:40 --suite timing --k 40 --layout rc,cr --out paths "
+                "--backend cpu,\"$FAULTY\"",
+                EXIT_CLEAN, "cases by path: host 1, pack+host 1\n");
+    assert_prints("awk -F, '$3 == \"cpu\" { print $NF }' paths/results.csv", "host\npack+host\n");
+    /* Whichever is faster, it alone has a count, and that is the first at which it is not behind.
+     */
+    assert_prints("awk -F, 'NR > 1 { cold[NR % 2] = $13; first[NR % 2] = $15; calls[NR % 2] = $NF }"
+                  "NR > 1 && NR % 2 { for (i = 0; i < 2; i++) {"
+                  "  gain = cold[1 - i] - cold[i]; debt = first[i] - first[1 - i]; n = calls[i];"
+                  "  if (gain > 0.02 * cold[i] && !(n >= 1 && n * gain >= 0.99 * debt &&"
+                  "      (n == 1 || (n - 1) * gain < 1.01 * debt))) print;"
+                  "  if (gain < 0 && n != \"\") print } }"
+                  "END { print $0 ~ /^sddmm/, NR }' paths/timings.csv",
+                  "1 5\n");
+}
+
 static void an_earlier_run_is_never_overwritten(void **state)
 {
     (void)state;
@@ -124,6 +143,7 @@ int main(void)
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(list_names_what_run_runs),
         cmocka_unit_test(a_matrix_gets_numerics_and_timing),
+        cmocka_unit_test(a_run_records_paths_and_break_even),
         cmocka_unit_test(an_earlier_run_is_never_overwritten),
         cmocka_unit_test(a_bad_file_is_recorded_and_the_rest_run),
         cmocka_unit_test(bad_usage_names_its_cause),

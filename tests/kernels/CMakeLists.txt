@@ -1,4 +1,4 @@
-set(example_sources array.c example.c sparse.c trace.c test_values.c)
+set(example_sources array.c example.c sparse.c test_values.c)
 
 find_package(Threads REQUIRED)
 sg_add_test(kernels_status SOURCES test_status.c trace.c LIBRARIES sg_sddmm Threads::Threads)

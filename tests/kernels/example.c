@@ -6,7 +6,6 @@
 #include <string.h>
 
 #include "tests/kernels/memory.h"
-#include "tests/kernels/trace.h"
 #include "tests/support/test.h"
 
 struct dense {
@@ -276,21 +275,13 @@ static void prepare(struct run *run)
 
 static void compute_afresh(struct run *run, bool in_graph)
 {
-    struct trace trace;
-
     fill_c(run);
-    if (in_graph) {
+    if (in_graph)
         target_replay(run->handle, compute, run);
-    } else if (run->example->paths) {
-        char expected[80];
-
-        snprintf(expected, sizeof expected, " paths=%s ", run->example->paths);
-        trace_start(&trace);
+    else
         compute(run);
-        assert_contains(trace_stop(&trace), expected);
-    } else {
-        compute(run);
-    }
+    if (run->example->paths)
+        assert_string_equal(sg_last_paths(), run->example->paths);
     assert_int_equal(run->status, sg_status_success);
     array_download(&run->c.values);
 }

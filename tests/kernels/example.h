@@ -37,7 +37,7 @@ struct example {
     struct dense_description a, b;
     enum data data;
     bool zero_alpha, zero_beta, device_scalars, unplanned, in_graph;
-    const char *paths; /* if not NULL, what the trace of the compute stage must name */
+    const char *paths; /* if not NULL, what sg_last_paths() must give */
 };
 
 /* The sparse matrix of an example. */

@@ -116,7 +116,7 @@ static void statuses_are_compared_by_meaning(void **state)
     simulate("asked", (struct simulation){.numerics_count = 1});
     assert_prints(
         "row() { echo "
-        "sddmm/suite=status/call=compute/spoil=$1,status,$2,cuda:0,pass,compute,$3,,,,0,; }; "
+        "sddmm/suite=status/call=compute/spoil=$1,status,$2,cuda:0,pass,compute,$3,,,,0,,; }; "
         "{ row a sg sg_status_invalid_value; row a vendor CUSPARSE_STATUS_INVALID_VALUE; "
         "row b sg sg_status_invalid_size; row b vendor CUSPARSE_STATUS_SUCCESS; } "
         ">>asked/results.csv; "

@@ -6,6 +6,8 @@
 
 enum { TEXT_BYTES = 160 };
 
+static _Thread_local unsigned last_paths;
+
 static sg_status preprocess(const struct call *call, const struct problem *problem,
                             const struct workspace *workspace, unsigned *paths)
 {
@@ -78,20 +80,31 @@ static const char *describe_sparse(char text[TEXT_BYTES], const struct sg_spmat_
     return text;
 }
 
-static const char *describe_outcome(char text[TEXT_BYTES], const struct call *call, unsigned paths)
+static const char *describe_paths(char text[TEXT_BYTES], const char *before, unsigned paths)
 {
-    int length = 0;
+    int length = snprintf(text, TEXT_BYTES, "%s%s", before, paths ? "" : "none");
 
-    if (call->stage == STAGE_BUFFER_SIZE) {
-        snprintf(text, TEXT_BYTES, " bytes=%zu", *call->workspace_bytes);
-        return text;
-    }
     for (unsigned path = 1; path <= paths; path *= 2) {
         if (paths & path)
             length += snprintf(text + length, (size_t)(TEXT_BYTES - length), "%s%s",
-                               length ? "+" : " paths=", path_name((enum path)path));
+                               paths & (path - 1) ? "+" : "", path_name((enum path)path));
     }
-    return length ? text : " paths=none";
+    return text;
+}
+
+static const char *describe_outcome(char text[TEXT_BYTES], const struct call *call, unsigned paths)
+{
+    if (call->stage != STAGE_BUFFER_SIZE)
+        return describe_paths(text, " paths=", paths);
+    snprintf(text, TEXT_BYTES, " bytes=%zu", *call->workspace_bytes);
+    return text;
+}
+
+const char *sg_last_paths(void)
+{
+    static _Thread_local char text[TEXT_BYTES];
+
+    return describe_paths(text, "", last_paths);
 }
 
 static sg_status run(const char *function, const struct call *call)
@@ -100,6 +113,8 @@ static sg_status run(const char *function, const struct call *call)
     const sg_status status = run_stage(call, &paths);
     char a[TEXT_BYTES], b[TEXT_BYTES], c[TEXT_BYTES], outcome[TEXT_BYTES];
 
+    if (call->stage == STAGE_COMPUTE && !status)
+        last_paths = paths;
     if (!tracing())
         return status;
     return traced(status,
