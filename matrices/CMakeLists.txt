@@ -1,6 +1,6 @@
 add_library(gauge_matrices STATIC
   assemble.c collection.c decimal.c entries.c file_name.c generator.c input.c lines.c matrix.c
-  matrix_file.c mmio.c mmio_entries.c mmio_write.c patterns.c set.c smtx.c sort.c storage.c
+  matrix_file.c mmio.c mmio_entries.c mmio_plain.c mmio_write.c patterns.c set.c smtx.c sort.c storage.c
   thumbnail.c)
 target_link_libraries(gauge_matrices PUBLIC gauge_core OpenMP::OpenMP_C)
 

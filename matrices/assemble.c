@@ -8,12 +8,13 @@
 #include <inttypes.h>
 #include <omp.h>
 #include <stdlib.h>
+#include <string.h>
 
 #include "core/memory.h"
 #include "matrices/sort.h"
 #include "matrices/storage.h"
 
-enum { BUCKET_ENTRY_BITS = 13, MAX_BUCKET_BITS = 9 };
+enum { BUCKET_ENTRY_BITS = 13, MAX_BUCKET_BITS = 9, PREFETCH_ENTRIES = 8 };
 
 struct buckets {
     int count;
@@ -117,7 +118,14 @@ static void deal_share(struct buckets buckets, int share, struct entries all, st
     int64_t *next = next_of_share(&buckets, share);
     for (int64_t i = 0; i < from.count; i++) {
         const uint64_t key = from.keys[i], mirror = mirror_of(key, &buckets);
-        entry_copy(to, next[key >> buckets.shift]++, from, i);
+        const int64_t place = next[key >> buckets.shift]++;
+        /* There are more buckets than streams that the processor follows by itself. */
+        const int64_t ahead =
+            place + PREFETCH_ENTRIES < to.count ? place + PREFETCH_ENTRIES : place;
+        __builtin_prefetch(to.keys + ahead, 1);
+        if (to.real)
+            __builtin_prefetch(to.real + ahead, 1);
+        entry_copy(to, place, from, i);
         if (mirror == key)
             continue;
         const int64_t at = next[mirror >> buckets.shift]++;
@@ -181,23 +189,38 @@ static bool make_canonical(const struct shape *shape, struct entries *entries)
     return done;
 }
 
-/* Fills the offsets, and cuts each key down to its column. */
+/* Moves `at` on to the first entry of a row. */
+static int64_t row_start_from(struct entries sorted, int64_t at, int bits)
+{
+    while (at > 0 && at < sorted.count &&
+           key_row(sorted.keys[at], bits) == key_row(sorted.keys[at - 1], bits))
+        at++;
+    return at;
+}
+
+/*
+ * Fills the offsets, and cuts each key down to its column. Every entry writes its row's end, which
+ * is quicker than a branch on whether it is the last; so threads take whole rows.
+ */
 static void split_keys(const struct shape *shape, struct entries sorted, int64_t *offsets)
 {
     const int bits = bits_for(shape->cols);
+    memset(offsets, 0, (size_t)(shape->rows + 1) * sizeof *offsets);
 #pragma omp parallel if (sorted.count > PARALLEL_ITEMS)
     {
-#pragma omp for
-        for (int64_t i = 0; i <= sorted.count; i++) {
-            const int64_t before = i ? key_row(sorted.keys[i - 1], bits) : -1;
-            const int64_t row = i < sorted.count ? key_row(sorted.keys[i], bits) : shape->rows;
-            for (int64_t starting = before + 1; starting <= row; starting++)
-                offsets[starting] = i;
+        const int share = omp_get_thread_num(), shares = omp_get_num_threads();
+        const int64_t first = row_start_from(sorted, sorted.count * share / shares, bits);
+        const int64_t end = row_start_from(sorted, sorted.count * (share + 1) / shares, bits);
+#pragma omp barrier
+        for (int64_t i = first; i < end; i++) {
+            const uint64_t key = sorted.keys[i];
+            offsets[key_row(key, bits) + 1] = i + 1;
+            sorted.keys[i] = (uint64_t)key_column(key, bits);
         }
-#pragma omp for
-        for (int64_t i = 0; i < sorted.count; i++)
-            sorted.keys[i] = (uint64_t)key_column(sorted.keys[i], bits);
     }
+    for (int64_t row = 0; row < shape->rows; row++)
+        if (!offsets[row + 1])
+            offsets[row + 1] = offsets[row];
 }
 
 bool assemble(const struct shape *shape, struct entries *entries, struct matrix *matrix,

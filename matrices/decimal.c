@@ -5,15 +5,7 @@
 #include <strings.h>
 
 #include "core/memory.h"
-
-enum { MAX_DIGITS = 19, MAX_EXPONENT = 1000000000 };
-
-/* digits * 10^power */
-struct number {
-    uint64_t digits;
-    int64_t power;
-    bool cut; /* further digits were dropped */
-};
+#include "matrices/decimal_number.h"
 
 /*
  * Steps away from 10^0 in 128 bits. Every step rounds down, and all of them together lose less
@@ -37,11 +29,6 @@ void decimal_powers_fill(struct decimal_powers *powers)
 {
     fill_side(powers, DECIMAL_MAX_POWER, 1);
     fill_side(powers, DECIMAL_MIN_POWER, -1);
-}
-
-static const char *skip_sign(const char *text)
-{
-    return text + ((*text == '-') | (*text == '+'));
 }
 
 /* Reads a significand of too many digits again, keeping the first that count. */
@@ -82,51 +69,6 @@ static const char *read_significand(const char *text, struct number *number)
     return digit_count ? end : text;
 }
 
-/* Returns `text` if no exponent is there. */
-static const char *read_exponent(const char *text, struct number *number)
-{
-    const int letter = *text | ('a' ^ 'A');
-    if (letter != 'e' && letter != 'd')
-        return text;
-    const char *end = skip_sign(text + 1);
-    if (!is_digit(*end))
-        return text;
-    int64_t exponent = 0;
-    for (; is_digit(*end); end++)
-        if (exponent < MAX_EXPONENT)
-            exponent = exponent * 10 + (*end - '0');
-    number->power += text[1] == '-' ? -exponent : exponent;
-    return end;
-}
-
-/*
- * The upper half of a 64 x 64-bit product is below the true value by less than 3: 1 for the lower
- * half and about 1 for the table. Dropped digits add up to 2^64 / 10^18 < 19. Returns false if
- * that leaves in doubt which double is nearest.
- */
-static bool nearest_double(struct number number, const struct decimal_powers *powers,
-                           uint64_t *bits)
-{
-    *bits = 0;
-    if (!number.digits)
-        return true;
-    if (number.power < DECIMAL_MIN_POWER || number.power > DECIMAL_MAX_POWER)
-        return false;
-    const struct decimal_power ten = powers->of_ten[number.power - DECIMAL_MIN_POWER];
-    const int zeros = __builtin_clzll(number.digits);
-    const uint64_t upper =
-        (uint64_t)((__uint128_t)(number.digits << zeros) * ten.significand >> 64);
-
-    const int spare_bits = 10 + (int)(upper >> 63);
-    const uint64_t half = UINT64_C(1) << (spare_bits - 1), rest = upper & (2 * half - 1);
-    if (half - rest <= (number.cut ? 22U : 3U))
-        return false;
-    /* The leading bit, and a carry from rounding, add themselves to the exponent field. */
-    const int exponent = ten.exponent + 64 - zeros + spare_bits + 52 + 1022;
-    *bits = ((uint64_t)exponent << 52) + (upper >> spare_bits) + (rest > half);
-    return true;
-}
-
 __attribute__((cold, noinline)) static const char *read_slowly(const char *text, const char *end,
                                                                double *value)
 {
@@ -158,18 +100,12 @@ __attribute__((cold, noinline)) static const char *read_word(const char *text, b
 
 const char *decimal_real(const char *text, const struct decimal_powers *powers, double *value)
 {
-    const bool negative = *text == '-';
     const char *start = skip_sign(text);
-    struct number number = {0};
+    struct number number = {.negative = *text == '-'};
     const char *end = read_significand(start, &number);
     if (end == start)
-        return read_word(start, negative, value);
+        return read_word(start, number.negative, value);
     end = read_exponent(end, &number);
 
-    uint64_t bits;
-    if (!nearest_double(number, powers, &bits))
-        return read_slowly(text, end, value);
-    bits |= (uint64_t)negative << 63;
-    memcpy(value, &bits, sizeof bits);
-    return end;
+    return nearest_double(number, powers, value) ? end : read_slowly(text, end, value);
 }

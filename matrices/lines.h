@@ -13,10 +13,14 @@
 #define LINE_BLOCK_BYTES 262144
 #endif
 
+/* Parsers look this far ahead, wherever the line ends. */
+enum { LINE_PADDING = 64 };
+_Static_assert((int)LINE_PADDING >= DECIMAL_PADDING, "numbers are parsed where they lie");
+
 /* It has no bytes once the file has ended. The file's last line gets a line feed if it has none. */
 struct line_block {
     size_t bytes;
-    char text[LINE_BLOCK_BYTES + DECIMAL_PADDING];
+    char text[LINE_BLOCK_BYTES + LINE_PADDING];
 };
 
 struct line_reader {

@@ -10,10 +10,14 @@
 #include <stdlib.h>
 
 #include "core/memory.h"
+#include "matrices/mmio_plain.h"
 #include "matrices/storage.h"
 
 /* The shortest entry is one digit and a line feed. */
 enum { MAX_BLOCK_ENTRIES = LINE_BLOCK_BYTES / 2 };
+
+/* After so many lines in a row that are not plain, the rest of a block is taken to be alike. */
+enum { MOST_MISSES = 8 };
 
 struct pipeline {
     struct line_reader *reader;
@@ -127,7 +131,16 @@ static void parse_batch(const struct pipeline *pipeline, struct batch *batch, in
     const struct entries entries = batch->entries;
     const char *text = batch->block.text, *end = text + batch->block.bytes;
     int64_t lines = 0, count = 0;
-    for (; text && text < end; lines++) {
+    for (int misses = 0; text && text < end; lines++) {
+        if (misses < MOST_MISSES) {
+            const int64_t plain = mm_read_plain(&text, end, &header, &pipeline->powers,
+                                                entries_slice(entries, count, room - count));
+            misses = plain ? 0 : misses + 1;
+            count += plain;
+            lines += plain;
+            if (text == end)
+                break;
+        }
         text = skip_blanks(text);
         if (!holds_data(text)) {
             text = next_line(text);

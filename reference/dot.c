@@ -2,7 +2,7 @@
 
 #include <math.h>
 
-#include "reference/clones.h"
+#include "core/clones.h"
 
 /* As many partial sums as a 512-bit register holds operands. */
 enum { FLOAT_LANES = 16, DOUBLE_LANES = 8 };

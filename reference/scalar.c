@@ -1,6 +1,6 @@
 #include "reference/scalar.h"
 
-#include "reference/clones.h"
+#include "core/clones.h"
 
 enum { SIGN_BIT = 0x8000, SHORT_NAN = 0x7fff };
 

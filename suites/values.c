@@ -1,7 +1,7 @@
 #include "suites/values.h"
 
+#include "core/clones.h"
 #include "core/random.h"
-#include "reference/clones.h"
 #include "reference/scalar.h"
 
 enum { PARALLEL_ELEMENTS = 1 << 15, RUN_COMPONENTS = 512 };

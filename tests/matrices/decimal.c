@@ -1,4 +1,4 @@
-/* The number parser against strtod, bit for bit. */
+/* The number parsers against strtod, bit for bit. */
 #include "matrices/decimal.h"
 
 #include <math.h>
@@ -6,6 +6,7 @@
 
 #include "core/memory.h"
 #include "core/random.h"
+#include "matrices/mmio_plain.h"
 #include "tests/matrices/loading.h"
 
 enum { TRIALS = 200000, TEXT_BYTES = 128 };
@@ -23,6 +24,21 @@ static int free_powers(void **state)
     return 0;
 }
 
+/* Whether the plain parser takes the line, in a matrix of 99999999 x 256. */
+static bool read_plain(const char *line, const struct decimal_powers *powers, uint64_t *key,
+                       double *value)
+{
+    const struct mm_header header = {
+        MM_COORDINATE, {99999999, 256, FIELD_REAL, SYMMETRY_GENERAL}, 1};
+    char block[TEXT_BYTES + LINE_PADDING];
+    memset(block, '7', sizeof block);
+    const char *text = block, *end = mempcpy(block, line, strlen(line));
+    const int64_t count =
+        mm_read_plain(&text, end, &header, powers, (struct entries){1, key, value, NULL});
+    assert_ptr_equal(text, count ? end : block);
+    return count;
+}
+
 static void assert_as_strtod(const char text[TEXT_BYTES], const struct decimal_powers *powers)
 {
     char *expected_end = NULL;
@@ -31,6 +47,40 @@ static void assert_as_strtod(const char text[TEXT_BYTES], const struct decimal_p
     const char *end = decimal_real(text, powers, &value);
     if (isinf(expected) ? end != NULL : end != expected_end || !is_same_double(value, expected))
         fail_msg("%s reads as %a, not %a", text, value, expected);
+    char line[TEXT_BYTES];
+    uint64_t key = 0;
+    text_put(line, sizeof line, "1 1 %s\n", text);
+    if (read_plain(line, powers, &key, &value) && !is_same_double(value, expected))
+        fail_msg("%s reads as %a in a plain line, not %a", text, value, expected);
+}
+
+static void the_plain_parser_takes_plain_lines_only(void **state)
+{
+#ifndef __SSE2__
+    skip();
+#endif
+    static const struct {
+        const char *line;
+        uint64_t row, column;
+        double value;
+    } plain[] = {
+        {"1 2 3\n", 1, 2, 3},         {"99999999 00000256 -.5\r\n", 99999999, 256, -0.5},
+        {"12 7 -0\n", 12, 7, -0.0},   {"3 1 1234567890123456.251\n", 3, 1, 1234567890123456.25},
+        {"3 1 25.D-2\n", 3, 1, 0.25},
+    };
+    static const char *const others[] = {
+        "\n",        "1\n",       "1 2\n",      "1 2 \n",      "0 1 1\n",     "1 257 1\n",
+        "1 2 -\n",   "1 2 .\n",   "1 2 1,5\n",  "1 2 1.2.3\n", "1 2 1e\n",    "1 2 3 4\n",
+        "1 2 1-2\n", "1.5 2 3\n", "1 2 3\r4\n", "% 1 2\n",     "1 2 1e999\n", "100000001 1 1\n"};
+    uint64_t key = 0;
+    double value = 0;
+    for (size_t i = 0; i < COUNT_OF(plain); i++) {
+        assert_true(read_plain(plain[i].line, *state, &key, &value));
+        assert_int_equal(key, (plain[i].row - 1) << 8 | (plain[i].column - 1));
+        assert_true(is_same_double(value, plain[i].value));
+    }
+    for (size_t i = 0; i < COUNT_OF(others); i++)
+        assert_false(read_plain(others[i], *state, &key, &value));
 }
 
 static void agrees_at_the_edges(void **state)
@@ -89,6 +139,7 @@ int main(void)
         cmocka_unit_test(agrees_at_the_edges),
         cmocka_unit_test(agrees_on_random_digits),
         cmocka_unit_test(agrees_beside_ties),
+        cmocka_unit_test(the_plain_parser_takes_plain_lines_only),
     };
     return cmocka_run_group_tests(tests, fill_powers, free_powers);
 }

@@ -1,6 +1,6 @@
 /* Builds a function for each width of vector registers; the loader picks the processor's own. */
-#ifndef REFERENCE_CLONES_H
-#define REFERENCE_CLONES_H
+#ifndef CORE_CLONES_H
+#define CORE_CLONES_H
 
 #if defined(__x86_64__) && !defined(__clang__)
 #define FOR_EACH_PROCESSOR                                                                         \
