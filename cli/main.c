@@ -5,6 +5,7 @@
 #include "cli/commands.h"
 #include "core/build.h"
 #include "core/fields.h"
+#include "harness/interrupt.h"
 
 static const struct command {
     const char *name, *purpose;
@@ -62,7 +63,11 @@ int main(int argc, char **argv)
     /* A limit on file sizes then shows as a failed write, like a full disk. */
     signal(SIGXFSZ, SIG_IGN);
     const enum exit_code code = dispatch(argc, argv);
-    if (fflush(stdout) == 0 && !ferror(stdout))
+    const bool written = fflush(stdout) == 0 && !ferror(stdout);
+    /* A shell stops its script only if the program dies of the signal. */
+    if (interrupt_came())
+        raise(SIGINT);
+    if (written)
         return (int)code;
     struct error error;
     error_set(&error, EXIT_INCOMPLETE, "the output could not be written");

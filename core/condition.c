@@ -120,6 +120,31 @@ bool condition_narrow(struct condition *condition, const struct condition *limit
     return true;
 }
 
+static bool holds_a_value(const struct field *field, struct range range)
+{
+    int last_choice = 0;
+    while (field->kind == FIELD_CHOICE && choice_name(field->choices, last_choice + 1))
+        last_choice++;
+    const double low = fmax(range.low, field->min);
+    const double high = fmin(range.high, field->kind == FIELD_CHOICE ? last_choice : field->max);
+    return (field->kind == FIELD_REAL ? low : ceil(low)) <= high;
+}
+
+const struct field *condition_contradiction(const struct condition *condition)
+{
+    struct condition narrowed = *condition;
+    condition_narrow(&narrowed, condition);
+    for (const struct term *term = narrowed.terms; term < narrowed.terms + narrowed.term_count;
+         term++) {
+        bool possible = false;
+        for (int i = 0; i < term->range_count; i++)
+            possible = possible || holds_a_value(term->field, term->ranges[i]);
+        if (!possible)
+            return term->field;
+    }
+    return NULL;
+}
+
 /* Kernels change behaviour at their tile sizes, so two draws in three move to such an edge. */
 static int64_t draw_integer(int64_t low, int64_t high, struct random *random)
 {

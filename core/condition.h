@@ -29,6 +29,9 @@ bool condition_parse(const struct schema *schema, const char *text, struct condi
 
 bool condition_holds(const struct condition *condition, const void *a_case);
 
+/* A field of which no value meets all terms, as in "k=9..3" or "k=1 k=2". NULL if none. */
+const struct field *condition_contradiction(const struct condition *condition);
+
 /* Applies the terms of `limit` whose fields `condition` names. False if no case is left. */
 bool condition_narrow(struct condition *condition, const struct condition *limit);
 

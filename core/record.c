@@ -1,6 +1,7 @@
 #include "core/record.h"
 
 #include <math.h>
+#include <string.h>
 
 #include "core/statistics.h"
 
@@ -45,4 +46,10 @@ double calls_to_break_even(struct call_cost own, struct call_cost other)
     if (gain_us <= LEAST_GAIN * own.cold_us)
         return INFINITY;
     return fmax(1, ceil((own.preprocess_us - other.preprocess_us) / gain_us));
+}
+
+bool record_lacked_memory(const struct record *record)
+{
+    return record->verdict == VERDICT_SKIPPED && (strstr(record->detail, DETAIL_NO_MEMORY) ||
+                                                  strstr(record->detail, DETAIL_LIBRARY_NO_MEMORY));
 }

@@ -85,4 +85,9 @@ struct record {
     const struct timing *timing; /* only of a timed case that passed; else NULL */
 };
 
+/* Whether it was skipped for that reason, of which a folder keeps only these words. */
+#define DETAIL_NO_MEMORY "too little memory"
+#define DETAIL_LIBRARY_NO_MEMORY "the library ran out of memory"
+bool record_lacked_memory(const struct record *record);
+
 #endif

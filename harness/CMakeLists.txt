@@ -3,7 +3,7 @@ find_package(benchmark REQUIRED)
 add_library(gauge_protocol STATIC companions.c health.c protocol.c shared_matrix.c stopwatch.c)
 target_link_libraries(gauge_protocol PUBLIC gauge_suites)
 
-add_library(gauge_harness STATIC attendance.c burn.c ledger.c plan.c pool.c process.c progress.c
+add_library(gauge_harness STATIC attendance.c burn.c interrupt.c ledger.c plan.c pool.c process.c progress.c
   repro.c resume.c retime.c roster.c run.c run_facts.c task_record.c)
 target_link_libraries(gauge_harness PUBLIC gauge_protocol)
 

@@ -8,6 +8,7 @@
 
 #include "core/memory.h"
 #include "core/statistics.h"
+#include "harness/interrupt.h"
 #include "harness/process.h"
 
 enum { POLL_MS = 100, MOST_HOST_JOBS = 32 };
@@ -301,6 +302,8 @@ static bool run_pass(struct gang *gang, bool alone, struct error *error)
     memset(gang->next_case, 0, sizeof gang->next_case);
     for (;;) {
         const bool goes_on = !gang->client->goes_on || gang->client->goes_on(gang->client->context);
+        if (!goes_on && interrupt_came())
+            return true;
         bool busy = false;
         for (int i = 0; i < gang->worker_count; i++) {
             struct worker *worker = &gang->workers[i];

@@ -22,7 +22,10 @@ struct pool_client {
     /* `timing` is NULL unless the task was timed. */
     void (*take)(void *context, const struct task *task, const struct observation *seen,
                  const struct timing *timing);
-    /* Called at least every few tenths of a second. False ends the list early. NULL goes on. */
+    /*
+     * Called at least every few tenths of a second. False ends the list early, and after an
+     * interrupt drops the cases under way too. NULL goes on.
+     */
     bool (*goes_on)(void *context);
     /* Comes before `take` whenever the worker lived to reply. May be NULL. */
     void (*notice)(void *context, const struct task *task, const struct vitals *vitals);

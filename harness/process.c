@@ -32,7 +32,17 @@ static int spawn(pid_t *pid, char *path, int socket, int beacon, int log)
         posix_spawn_file_actions_adddup2(&actions, spares[i], moves[i][1]);
     }
     posix_spawn_file_actions_addopen(&actions, STDIN_FILENO, "/dev/null", O_RDONLY, 0);
-    const int failure = posix_spawn(pid, path, &actions, NULL, (char *[]){path, NULL}, environ);
+    /* Ctrl-C reaches the workers too, where it would pass for a library's crash. */
+    sigset_t blocked;
+    sigemptyset(&blocked);
+    sigaddset(&blocked, SIGINT);
+    posix_spawnattr_t attributes;
+    posix_spawnattr_init(&attributes);
+    posix_spawnattr_setsigmask(&attributes, &blocked);
+    posix_spawnattr_setflags(&attributes, POSIX_SPAWN_SETSIGMASK);
+    const int failure =
+        posix_spawn(pid, path, &actions, &attributes, (char *[]){path, NULL}, environ);
+    posix_spawnattr_destroy(&attributes);
     posix_spawn_file_actions_destroy(&actions);
     for (size_t i = 0; i < COUNT_OF(moves); i++)
         close(spares[i]);

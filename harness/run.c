@@ -7,6 +7,7 @@
 
 #include "core/memory.h"
 #include "core/statistics.h"
+#include "harness/interrupt.h"
 #include "harness/progress.h"
 #include "harness/resume.h"
 #include "harness/retime.h"
@@ -127,19 +128,24 @@ static bool is_done(struct run *run, const struct task *task)
     return true;
 }
 
+static void end_sitting(struct run *run, const char *reason)
+{
+    struct error error;
+    if (run->folder)
+        error_set(&error, EXIT_INCOMPLETE, "%s; the same arguments with --resume --out %s go on",
+                  reason, run_folder_path(run->folder));
+    else
+        error_set(&error, EXIT_INCOMPLETE, "%s", reason);
+    stop(run, &error);
+}
+
 /* Each sitting gets at least one result, so that resuming again and again comes to an end. */
 static bool has_time(struct run *run)
 {
     const double minutes = run->settings->max_minutes;
-    struct error error;
     if (minutes > 0 && run->new_results &&
-        monotonic_seconds() - run->progress.started > 60 * minutes) {
-        error_set(
-            &error, EXIT_INCOMPLETE,
-            "stopping, as --max-minutes asks; the same arguments with --resume --out %s go on",
-            run_folder_path(run->folder));
-        stop(run, &error);
-    }
+        monotonic_seconds() - run->progress.started > 60 * minutes)
+        end_sitting(run, "stopping, as --max-minutes asks");
     return !run->stopped;
 }
 
@@ -165,6 +171,8 @@ static bool doubts(void *context, const struct task *task, const struct observat
 static bool goes_on(void *context)
 {
     struct run *run = context;
+    if (interrupt_came())
+        end_sitting(run, "interrupted");
     progress_show(&run->progress);
     return !run->stopped;
 }
@@ -352,6 +360,28 @@ static void conclude(struct run *run, const struct run_judge *judge)
         raise_code(run, judge->decide(judge->context, run_folder_path(run->folder)));
 }
 
+static bool runs_library(const struct roster *roster, const char *library)
+{
+    for (const struct crew *crew = roster->crews; crew < roster->crews + roster->crew_count; crew++)
+        for (int i = 0; i < crew->backend_count; i++)
+            if (!strcmp(crew->backends[i].facts.library, library))
+                return true;
+    return false;
+}
+
+/* Not an error, because one file may serve runs with and without a site's own plug-in. */
+static void warn_of_strangers(const struct run *run)
+{
+    const struct rules *rules = &run->rules;
+    for (const struct rule *rule = rules->items + rules->shipped_count;
+         rule < rules->items + rules->count; rule++)
+        if (!rules_ship_for(rules, rule->library) && !runs_library(&run->roster, rule->library))
+            fprintf(stderr,
+                    "Warning: %s: known fault %s matches nothing: \"%s\" is neither a built-in "
+                    "library nor that of a backend in this run\n",
+                    run->settings->known, rule->id, rule->library);
+}
+
 static void release(struct run *run)
 {
     run_folder_close(run->folder);
@@ -376,11 +406,14 @@ enum exit_code run_all(const struct run_settings *settings, const struct run_lis
         roster_make(&run.roster, &settings->roster, &error) &&
         roster_explain(&run.roster, &error) &&
         attendance_make(&run.attendance, &run.roster, settings->required_gpus, &error)) {
+        warn_of_strangers(&run);
         run.ledger = ledger_new(&run.rules);
         stopwatch_switch(&run.stopwatch, PHASE_INPUTS);
+        interrupt_catch();
         run_cases(&run, NULL, &(struct shared_matrix){0});
-        for (size_t i = 0; i < settings->inputs.count && !run.stopped; i++)
+        for (size_t i = 0; i < settings->inputs.count && goes_on(&run); i++)
             run_input(&run, &settings->inputs.items[i]);
+        interrupt_release();
         stopwatch_switch(&run.stopwatch, PHASE_NONE);
         conclude(&run, judge);
     } else {

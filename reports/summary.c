@@ -13,7 +13,7 @@ enum { MOST_FINDINGS_EACH = 10, MOST_TIMED_ROWS = 24, MOST_SERIES_IN_TABLE = 6 }
 /* One backend on one device. */
 struct series {
     char *backend, *device;
-    int64_t verdicts[VERDICT_COUNT], finding_count;
+    int64_t verdicts[VERDICT_COUNT], finding_count, short_of_memory;
     char *remarks, *findings;
 };
 
@@ -126,6 +126,7 @@ void summary_add(struct summary *summary, const struct record *record)
     const size_t at = series_of(summary, record->backend, record->device);
     struct series *series = &summary->series[at];
     series->verdicts[record->verdict]++;
+    series->short_of_memory += record_lacked_memory(record);
     if (record->timing)
         add_time(summary, at, record);
     if (verdict_is_finding(record->verdict) && series->finding_count++ < MOST_FINDINGS_EACH) {
@@ -207,7 +208,12 @@ static void print_counts(const struct series *series, FILE *file)
             separator = ",";
         }
     }
-    fprintf(file, "\n%s", series->remarks ? series->remarks : "");
+    fputc('\n', file);
+    if (series->short_of_memory)
+        fprintf(file,
+                "  NOT CHECKED: %" PRId64 " case%s skipped for lack of memory; see results.csv\n",
+                series->short_of_memory, series->short_of_memory > 1 ? "s were" : " was");
+    fputs(series->remarks ? series->remarks : "", file);
 }
 
 void summary_print(const struct summary *summary, FILE *file)

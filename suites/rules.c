@@ -13,6 +13,17 @@ enum { LIBRARY, VERSIONS, WHEN, OWN_COLUMNS };
 
 static const char own_library[] = "sg", any_other_library[] = "other";
 
+static bool can_hold(const struct rule *rule, struct error *error)
+{
+    if (!version_range_holds(&rule->versions, rule->versions.first))
+        return error_set(error, EXIT_BAD_INPUT,
+                         "the row can never match: its versions end before they start");
+    const struct field *field = condition_contradiction(&rule->when);
+    return !field ||
+           error_set(error, EXIT_BAD_INPUT,
+                     "the row can never match: no value of %s meets its terms", field->key);
+}
+
 static struct rule *add_rule(struct rules *rules, enum rule_kind kind, const char *const *cells,
                              const char *text, struct error *error)
 {
@@ -22,7 +33,8 @@ static struct rule *add_rule(struct rules *rules, enum rule_kind kind, const cha
                           .library = text_format("%s", cells[LIBRARY]),
                           .text = text_format("%s", text)};
     const bool ok = version_range_parse(cells[VERSIONS], &rule->versions, error) &&
-                    condition_parse(&sddmm_schema, cells[WHEN], &rule->when, error);
+                    condition_parse(&sddmm_schema, cells[WHEN], &rule->when, error) &&
+                    can_hold(rule, error);
     return ok ? rule : NULL;
 }
 
@@ -69,13 +81,17 @@ static bool add_known(void *rules, const char *const *cells, struct error *error
     enum { SYMPTOMS = OWN_COLUMNS, ID, REASON };
     if (!strcmp(cells[LIBRARY], own_library))
         return error_set(error, EXIT_BAD_INPUT, "a fault of libsg_sddmm is never waived");
-    if (!cells[WHEN][0] || !cells[ID][0] || !cells[REASON][0])
-        return error_set(error, EXIT_BAD_INPUT, "a known fault needs an id, a when and a reason");
+    if (!cells[ID][0] || !cells[LIBRARY][0] || !cells[WHEN][0] || !cells[REASON][0])
+        return error_set(error, EXIT_BAD_INPUT,
+                         "a known fault needs an id, a library, a when and a reason");
     struct rule *rule = add_rule(rules, RULE_KNOWN, cells, cells[REASON], error);
     if (!rule)
         return false;
     rule->id = text_format("%s", cells[ID]);
-    return parse_symptoms(cells[SYMPTOMS], &rule->symptoms, error);
+    const unsigned never_faults = 1U << SYMPTOM_INEXPRESSIBLE | 1U << SYMPTOM_NOT_RUN;
+    return parse_symptoms(cells[SYMPTOMS], &rule->symptoms, error) &&
+           (rule->symptoms & ~never_faults ||
+            error_set(error, EXIT_BAD_INPUT, "symptoms: %s is never a finding", cells[SYMPTOMS]));
 }
 
 static bool add_met(void *rules, const char *const *cells, struct error *error)
@@ -112,6 +128,14 @@ void rules_free(struct rules *rules)
     }
     free(rules->items);
     status_codes_free(&rules->codes);
+}
+
+bool rules_ship_for(const struct rules *rules, const char *library)
+{
+    for (size_t i = 0; i < rules->shipped_count; i++)
+        if (!strcmp(rules->items[i].library, library))
+            return true;
+    return false;
 }
 
 static bool has_contract(const struct rules *rules, const char *library)

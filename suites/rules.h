@@ -35,6 +35,9 @@ struct rules {
 bool rules_load(struct rules *rules, const char *known_path, struct error *error);
 void rules_free(struct rules *rules);
 
+/* Whether the shipped rules name this library. */
+bool rules_ship_for(const struct rules *rules, const char *library);
+
 /* A library in one version. */
 struct subject {
     const char *library;

@@ -46,7 +46,7 @@ static enum verdict judge_refusal(const struct question *question, const struct 
         status_by_number(&question->rules->codes, question->subject.library,
                          question->subject.version, seen->status);
     if (code && !strcmp(code->meaning, "out_of_memory")) {
-        explain(record, "", "the library ran out of memory");
+        explain(record, "", DETAIL_LIBRARY_NO_MEMORY);
         return VERDICT_SKIPPED;
     }
     const struct rule *promise =

@@ -184,8 +184,8 @@ bool calls_provide_workspace(struct calls *calls)
     if (bytes > most_workspace_bytes)
         return observe(calls->seen, SYMPTOM_WRONG, "asks for a workspace of %zu bytes", bytes);
     if (!bench_reserve_device(bench, buffer, before + bytes + guard))
-        return observe(calls->seen, SYMPTOM_NOT_RUN, "no memory for a workspace of %zu bytes",
-                       bytes);
+        return observe(calls->seen, SYMPTOM_NOT_RUN,
+                       DETAIL_NO_MEMORY " for a workspace of %zu bytes", bytes);
     calls->workspace = buffer->memory + before;
     if (guard) {
         bench->device->fill(bench->context, buffer->memory, FILLER_BYTE, before + bytes + guard);

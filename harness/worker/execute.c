@@ -54,7 +54,7 @@ static bool fits_in_memory(struct execution *run, double bytes)
 {
     if (bytes < bytes_worth_checking || bytes < (double)memory_available())
         return true;
-    char *reason = text_format("too little memory: it needs %.1f GB more", bytes / 1e9);
+    char *reason = text_format(DETAIL_NO_MEMORY ": it needs %.1f GB more", bytes / 1e9);
     skip_pending(run, reason);
     free(reason);
     return false;
@@ -159,7 +159,7 @@ static void time_contenders(struct execution *run, struct placement *placement,
     struct stopwatch *stopwatch = &run->bench->stopwatch;
     stopwatch_switch(stopwatch, PHASE_TIMING);
     if (!timing_prepare(run->bench)) {
-        skip_pending(run, "too little memory to empty the cache");
+        skip_pending(run, DETAIL_NO_MEMORY " to empty the cache");
         return;
     }
     placement_restore(placement);
@@ -234,7 +234,7 @@ static void run_problem(struct execution *run, struct problem *problem)
         problem_fill(problem, bench->image.memory);
         run_trials(run, &placement);
     } else {
-        skip_pending(run, "too little memory for the arrays");
+        skip_pending(run, DETAIL_NO_MEMORY " for the arrays");
     }
     if (!run->lost)
         placement_free(&placement);

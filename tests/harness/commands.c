@@ -52,6 +52,27 @@ static void a_run_records_paths_and_break_even(void **state)
                   "1 5\n");
 }
 
+static void a_matrix_given_twice_counts_once(void **state)
+{
+    (void)state;
+    scratch_write("twice.mtx", MATRIX);
+    assert_prints("sg list twice.mtx stencil5:2 >once; test -s once && "
+                  "sg list twice.mtx stencil5:2 ./twice.mtx stencil5:2 | cmp - once",
+                  "");
+}
+
+static void cases_skipped_for_lack_of_memory_stand_out(void **state)
+{
+    (void)state;
+    assert_runs(
+        "sg run stencil5:99 --with beta=0,pada=8000000000 --layout rc --out short" SMALL,
+        EXIT_CLEAN,
+        "2 pass, 2 skipped, 0 fail\n  NOT CHECKED: 2 cases were skipped for lack of memory");
+    assert_runs(
+        "sg run stencil5:99 --with beta=0,pada=8000000000 --layout rc --out short --resume" SMALL,
+        EXIT_CLEAN, "NOT CHECKED: 2 cases");
+}
+
 static void an_earlier_run_is_never_overwritten(void **state)
 {
     (void)state;
@@ -144,6 +165,8 @@ int main(void)
         cmocka_unit_test(list_names_what_run_runs),
         cmocka_unit_test(a_matrix_gets_numerics_and_timing),
         cmocka_unit_test(a_run_records_paths_and_break_even),
+        cmocka_unit_test(a_matrix_given_twice_counts_once),
+        cmocka_unit_test(cases_skipped_for_lack_of_memory_stand_out),
         cmocka_unit_test(an_earlier_run_is_never_overwritten),
         cmocka_unit_test(a_bad_file_is_recorded_and_the_rest_run),
         cmocka_unit_test(bad_usage_names_its_cause),

@@ -99,6 +99,33 @@ static void known_faults_are_narrow_and_counted(void **state)
     assert_runs(OTHER "--known own.csv", EXIT_BAD_INPUT, "never waived");
 }
 
+static void a_known_fault_that_cannot_match_is_pointed_out(void **state)
+{
+    (void)state;
+    static const char *const rows[][2] = {
+        {"theirs,,kk=3,wrong", "no field is called \"kk\""},
+        {"theirs,,format=crs,wrong", "\"crs\" is not one of"},
+        {"theirs,,k=9..3,wrong", "row 2: the row can never match: no value of k"},
+        {"theirs,,m=2 k=1 k=2,wrong", "no value of k"},
+        {"theirs,,k=3..4 k!=3|4,wrong", "no value of k"},
+        {"theirs,,base!=0|1,wrong", "no value of base"},
+        {"theirs,13..12,k=3,wrong", "its versions end before they start"},
+        {"theirs,,k=3,not_run", "not_run is never a finding"},
+        {",,k=3,wrong", "needs an id, a library"},
+    };
+    setenv("SG_TEST_BUG", "forward", 1);
+    for (size_t i = 0; i < COUNT_OF(rows); i++) {
+        char *text = text_format(KNOWN_HEADER "x,%s,why\n", rows[i][0]);
+        scratch_write("never.csv", text);
+        free(text);
+        assert_runs(OTHER "--known never.csv --k 3", EXIT_BAD_INPUT, rows[i][1]);
+    }
+    scratch_write("typo.csv", KNOWN_HEADER "a,theirs,,k=3,wrong,why\nb,cusparse,,k=3,wrong,why\n"
+                                           "c,cuSPARSE,,k=3,wrong,why\n");
+    assert_prints(OTHER "--known typo.csv --k 3 2>&1 | grep -o 'fault . matches nothing'",
+                  "fault c matches nothing\n");
+}
+
 static void only_a_sample_of_a_fatal_known_fault_runs(void **state)
 {
     (void)state;
@@ -156,6 +183,7 @@ int main(void)
         cmocka_unit_test(a_slow_first_call_is_in_no_sample),
         cmocka_unit_test(what_a_library_prints_goes_to_the_log),
         cmocka_unit_test(known_faults_are_narrow_and_counted),
+        cmocka_unit_test(a_known_fault_that_cannot_match_is_pointed_out),
         cmocka_unit_test(only_a_sample_of_a_fatal_known_fault_runs),
         cmocka_unit_test(what_no_contract_promises_is_no_failure),
     };

@@ -86,6 +86,36 @@ static void a_run_killed_at_50_random_points_resumes_to_the_same(void **state)
     }
 }
 
+/* As a terminal does it: to the workers too. One backend has a result, and the other hangs. */
+static void ctrl_c_sums_up_blames_nobody_and_can_be_resumed(void **state)
+{
+    (void)state;
+#define ARGUMENTS                                                                                  \
+    "run stencil5:2 --suite numerics --backend cpu,\"$BUILD/tests/faulty.so\" --out stopped"
+    const pid_t pid = fork();
+    if (!pid) {
+        setpgid(0, 0);
+        signal(SIGINT, SIG_DFL);
+        execl("/bin/sh", "sh", "-c",
+              "SG_TEST_BUG=hang exec \"$BUILD/bin/sparsegauge\" " ARGUMENTS " >said 2>&1", NULL);
+        _exit(EXIT_FAILURE);
+    }
+    assert_prints(
+        "timeout 60 sh -c 'until grep -qs ,pass, stopped/results.csv; do sleep 0.01; done'", "");
+    kill(-pid, SIGINT);
+    int status = 0;
+    waitpid(pid, &status, 0);
+    assert_true(WIFSIGNALED(status) && WTERMSIG(status) == SIGINT);
+    assert_runs("cat said", EXIT_CLEAN,
+                "interrupted; the same arguments with --resume --out stopped go on\ncpu on host: 1 "
+                "pass, 0 fail");
+    assert_prints("grep ^complete stopped/run.csv; wc -l <stopped/results.csv",
+                  "complete,false\n2\n");
+    assert_runs("SG_TEST_BUG=forward sg " ARGUMENTS " --resume", EXIT_CLEAN,
+                "cpu on host: 9 pass, 0 fail");
+#undef ARGUMENTS
+}
+
 /* A kill seldom lands inside a write, so these cuts are made by hand. */
 static void torn_and_uncommitted_rows_are_dropped(void **state)
 {
@@ -181,6 +211,7 @@ int main(void)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_run_killed_at_50_random_points_resumes_to_the_same),
+        cmocka_unit_test(ctrl_c_sums_up_blames_nobody_and_can_be_resumed),
         cmocka_unit_test(torn_and_uncommitted_rows_are_dropped),
         cmocka_unit_test(a_complete_run_gains_nothing_and_keeps_its_exit_code),
         cmocka_unit_test(another_run_is_refused_and_left_as_it_is),

@@ -20,6 +20,8 @@ static void the_baseline_stays_pinned_so_slow_drift_is_caught(void **state)
     assert_runs(SETTINGS ACCEPT "; SG_TEST_CALL_US=108 " NIGHT, EXIT_CLEAN, "6 pass");
     assert_runs(SETTINGS "SG_TEST_DEAD=1 " NIGHT, EXIT_INCOMPLETE, "fell off the bus");
     assert_runs(SETTINGS ACCEPT, EXIT_BAD_INPUT, "is not a complete run");
+    assert_runs(SETTINGS NIGHT "--typo", EXIT_BAD_INPUT, "--typo");
+    assert_prints(SETTINGS "ls \"$STORE\"", "baseline\nlock\nruns\n");
     assert_runs(SETTINGS "flock \"$STORE/lock\" " NIGHT, EXIT_INCOMPLETE, "still using");
     assert_runs(SETTINGS "rm -r \"$STORE/runs\"; " NIGHT, EXIT_BAD_INPUT, "--baseline: ");
 }
