@@ -18,13 +18,10 @@ static const struct {
     enum tier tier;
     const char *matrix;
 } tier_inputs[] = {
-    {TIER_QUICK, "pruned:1024:512:10"},
-    {TIER_QUICK, "stencil27:10:3"},
-    {TIER_NIGHTLY, "window:2048:40:4"},
-    {TIER_NIGHTLY, "rmat:13:16"},
-    {TIER_NIGHTLY, "pruned:1920:1920:10"},
-    {TIER_NIGHTLY, "pruned:6000:6000:1"},
-    {TIER_FULL, "generated"},
+    {TIER_QUICK, "pruned:1024:512:10"},    {TIER_QUICK, "stencil27:10:3"},
+    {TIER_NIGHTLY, "window:2048:40:4"},    {TIER_NIGHTLY, "rmat:13:16"},
+    {TIER_NIGHTLY, "pruned:1920:1920:10"}, {TIER_NIGHTLY, "pruned:6000:6000:1"},
+    {TIER_NIGHTLY, "stencil5:300"},        {TIER_FULL, "generated"},
 };
 
 static bool wants(const struct selection *selection, enum suite suite)
