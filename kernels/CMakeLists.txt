@@ -50,8 +50,8 @@ endfunction()
 sg_add_library(sddmm)
 if(SG_HAVE_CUDA)
   target_sources(sg_sddmm PRIVATE ${SG_GPU_C_SOURCES} ${SG_GPU_PORTABLE_SOURCES}
-    src/cuda/build.cu src/cuda/cost.c src/cuda/dense.cu src/cuda/planner.c src/cuda/split.cu
-    src/cuda/steps.cu src/cuda/strips.cu src/cuda/survey.cu)
+    src/cuda/build.cu src/cuda/cluster.cu src/cuda/copies.cu src/cuda/cost.c src/cuda/dense.cu
+    src/cuda/planner.c src/cuda/split.cu src/cuda/steps.cu src/cuda/strips.cu src/cuda/survey.cu)
   target_compile_definitions(sg_sddmm PRIVATE SG_CUDA_PLANNER)
   target_link_libraries(sg_sddmm PRIVATE m)
   target_compile_options(sg_sddmm PRIVATE "$<$<COMPILE_LANGUAGE:CUDA>:-Xcompiler=-Wall,-Wextra>")

@@ -8,8 +8,8 @@ struct context {
     void *stream;
     /* Of a GPU: */
     int processors, cache_bytes;
-    int code_version;    /* the architecture that the loaded code was written for, such as 80 */
-    bool has_dense_path; /* that code is for sm_90a */
+    int code_version;        /* the architecture that the loaded code was written for, such as 80 */
+    void *encode_tensor_map; /* the driver's function if that code is for sm_90a, or else NULL */
 };
 
 struct engine {

@@ -15,6 +15,9 @@ enum path {
     PATH_SWEEP = 1 << 5,
     PATH_STRIPS = 1 << 6,
     PATH_DENSE = 1 << 7,
+    PATH_BANDS = 1 << 8,
+    PATH_CLUSTERS = 1 << 9,
+    PATHS_WITH_A_LIST = PATH_LIST | PATH_SWEEP | PATH_BANDS | PATH_CLUSTERS,
 };
 
 /* Zero-based entries in the order in which to compute them. A negative column marks padding. */
@@ -22,7 +25,11 @@ struct entry_list {
     int32_t *rows, *columns;
     int32_t *positions; /* NULL if each entry's position is its number */
     int32_t count;
-    bool in_cache_panels; /* consecutive entries reuse rows that fit a multiprocessor's cache */
+    /*
+     * Small blocks balance best, and work close together. But one large block on each
+     * multiprocessor, with a long run of entries, finds more rows in its cache and starts sooner.
+     */
+    bool in_long_runs;
 };
 
 /* Consecutive rows, and columns that are consecutive (dense) or listed (strips). */
@@ -43,10 +50,13 @@ struct tile_list {
 struct plan {
     struct workspace workspace;
     enum path path;
-    struct entry_list list; /* of PATH_LIST and PATH_SWEEP, whose rows are C's columns */
+    struct entry_list list; /* of PATHS_WITH_A_LIST; a sweep's rows are C's columns */
     struct tile_list tiles; /* of PATH_STRIPS and PATH_DENSE */
 };
 
 const char *path_name(enum path path);
+
+/* PATH_NONE if there is none of that name, or `name` is NULL. */
+enum path path_named(const char *name);
 
 #endif

@@ -30,8 +30,10 @@ struct example {
     int64_t k, extra_batches, block_dim;
     double density;
     int64_t band;     /* if not 0, entries lie at most this far from the diagonal */
+    bool shuffled;    /* the rows of that band come in no order */
     bool untidy;      /* unsorted and repeated indices */
     bool own_indices; /* each batch has its own, but shares the offsets */
+    bool copies;      /* and those are the same in all batches */
     bool blocks_by_column, wide_offsets, wide_indices, base_one, shifted;
     sg_datatype input, output;
     struct dense_description a, b;

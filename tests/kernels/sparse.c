@@ -22,7 +22,8 @@ static struct lines draw_lines(const struct example *example)
     lines.indices = calloc((size_t)(lines.count * reach) + 1, sizeof(int64_t));
     assert_true(lines.offsets && lines.indices);
     for (int64_t line = 0; line < lines.count; line++) {
-        const int64_t first = example->band ? line - example->band : 0;
+        const int64_t middle = example->shuffled ? random_below(&random, lines.minors) : line;
+        const int64_t first = example->band ? middle - example->band : 0;
         const double density =
             example->density < 1 && random_unit(&random) < 0.05 ? 0 : example->density;
 
@@ -72,7 +73,7 @@ static void place_batch(const struct example *example, const struct sparse *spar
         const int64_t first = lines->offsets[line], length = lines->offsets[line + 1] - first;
 
         for (int64_t i = 0; i < (ell ? lines->width : length); i++) {
-            const int64_t turn = example->own_indices ? batch : 0;
+            const int64_t turn = example->own_indices && !example->copies ? batch : 0;
 
             place(example, sparse, batch, ell ? i * lines->count + line : first + i, line,
                   i < length ? (lines->indices[first + i] + turn) % lines->minors : -1);

@@ -1,6 +1,7 @@
 /* The numbers, on the target of the memory_*.c that the program is linked with. */
 #include <math.h>
 #include <stdio.h>
+#include <stdlib.h>
 
 #include "tests/kernels/example.h"
 #include "tests/kernels/memory.h"
@@ -69,6 +70,7 @@ static struct example draw_example(uint64_t seed, int64_t most_rows)
     example.density = one_in(&random, 8) ? 1 : pow(random_unit(&random), 3);
     example.extra_batches = one_in(&random, 4) ? 2 : 0;
     example.own_indices = one_in(&random, 3);
+    example.copies = one_in(&random, 2);
     example.untidy = one_in(&random, 4);
     example.shifted = one_in(&random, 5);
     example.data = (enum data)random_below(&random, DATA_COUNT);
@@ -138,32 +140,63 @@ struct route {
     int64_t rows, k, band;
     double density;
     int first_type;
-    bool strided, unplanned;
-    bool chosen; /* by the cost model, and so perhaps not on other GPUs */
+    bool strided, unplanned, shuffled;
+    enum { SINGLE, COPIED_INDICES, OTHER_INDICES } batches;
+    enum storage storage;
+    const char *preferred; /* for the planner, which may lack it on other GPUs than Hopper */
 };
 
 static const struct route routes[] = {
     {"host", sg_target_host, TYPE_PAIRS, 100, 40, .density = 0.2},
     {"pack+host", sg_target_host, TYPE_PAIRS, 300, 40, .density = 0.4, .strided = true},
     {"gather", sg_target_gpu, TYPE_PAIRS, 200, 40, .density = 0.1, .unplanned = true},
+    {"gather", sg_target_gpu, 1, 200, 40, .density = 0.1, .batches = OTHER_INDICES},
     {"list", sg_target_gpu, TYPE_PAIRS, 200, 40, .density = 0.1},
+    {"list", sg_target_gpu, 1, 200, 40, .density = 0.1, .batches = COPIED_INDICES,
+     .preferred = "list"},
     {"gather-strided", sg_target_gpu, TYPE_PAIRS, 50, 40, .density = 0.1, .strided = true},
     {"pack+gather", sg_target_gpu, TYPE_PAIRS, 300, 99, .density = 0.1, .strided = true,
      .unplanned = true},
-    {"strips", sg_target_gpu, REAL_TYPE_PAIRS, 2000, 136, 40, 0.9, .chosen = true},
-    {"pack+strips", sg_target_gpu, 1, 2000, 133, 40, 0.9, .strided = true, .chosen = true},
-    {"dense", sg_target_gpu, SINGLE_TYPE_PAIRS, 1900, 200, .density = 0.07, .chosen = true},
-    {"dense", sg_target_gpu, 1, 1900, 131, .density = 0.1, .strided = true, .chosen = true},
-    {"sweep", sg_target_gpu, 1, 6000, 256, .density = 0.01, .chosen = true},
-    {"strips", sg_target_gpu, REAL_TYPE_PAIRS, 3000, 72, 7, 1, .chosen = true},
-    {"strips", sg_target_gpu, 1, 1900, 132, .density = 0.1, .first_type = REAL_TYPE_PAIRS - 1,
-     .chosen = true},
+    {"sweep", sg_target_gpu, 2, 1400, 136, .density = 0.02, .preferred = "sweep"},
+    {"bands", sg_target_gpu, 2, 1400, 136, .density = 0.02, .preferred = "bands"},
+    {"bands", sg_target_gpu, 1, 1400, 136, .density = 0.02, .storage = ELL, .preferred = "bands"},
+    {"clusters", sg_target_gpu, 2, 4000, 32, 5, 1, .shuffled = true, .preferred = "clusters"},
+    {"clusters", sg_target_gpu, 1, 4000, 32, 6, 0.8, .shuffled = true, .storage = ELL,
+     .preferred = "clusters"},
+    {"strips", sg_target_gpu, TYPE_PAIRS, 600, 136, 40, 0.9, .preferred = "strips"},
+    {"strips", sg_target_gpu, TYPE_PAIRS, 3000, 40, 7, 1, .preferred = "strips"},
+    {"strips", sg_target_gpu, 1, 600, 72, 40, 0.9, .storage = ELL, .preferred = "strips"},
+    {"pack+strips", sg_target_gpu, 1, 600, 133, 40, 0.9, .strided = true, .preferred = "strips"},
+    /* Enough of them for the tall ones to pay. */
+    {"strips", sg_target_gpu, 1, 2500, 68, .density = 0.2, .first_type = REAL_TYPE_PAIRS - 1,
+     .preferred = "strips"},
+    /* More tiles than a GPU has multiprocessors. */
+    {"dense", sg_target_gpu, SINGLE_TYPE_PAIRS, 2900, 200, .density = 0.01, .preferred = "dense"},
+    {"dense", sg_target_gpu, SINGLE_TYPE_PAIRS, 2900, 24, .density = 0.01, .preferred = "dense"},
+    {"dense", sg_target_gpu, 1, 300, 131, .density = 0.5, .strided = true, .preferred = "dense"},
+    {"pack+dense", sg_target_gpu, 2, 300, 131, .density = 0.5, .first_type = 1, .strided = true,
+     .preferred = "dense"},
+    {"dense", sg_target_gpu, SINGLE_TYPE_PAIRS, 300, 96, .density = 0.5, .batches = COPIED_INDICES,
+     .preferred = "dense"},
+    {"dense", sg_target_gpu, 2, 300, 264, .density = 0.5, .storage = ELL, .preferred = "dense"},
 };
+
+/* Draws what leaves the operand's strides as they are. */
+static struct dense_description draw_operand(struct random *random, bool of_a, bool strided)
+{
+    struct dense_description dense = {0};
+
+    dense.conjugated = one_in(random, 2);
+    dense.shared = one_in(random, 3);
+    dense.by_column = (of_a == strided) != dense.conjugated;
+    return dense;
+}
 
 static void check_route(sg_handle handle, const struct route *route, uint64_t seed)
 {
     struct random random = {.key = seed};
 
+    assert_int_equal(setenv("SG_SDDMM_PREFER", route->preferred ? route->preferred : "", 1), 0);
     for (int i = 0; i < route->types * DATA_COUNT; i++) {
         struct example example = draw_incidentals(seed + i, &random);
 
@@ -175,9 +208,14 @@ static void check_route(sg_handle handle, const struct route *route, uint64_t se
         example.k = route->k;
         example.band = route->band;
         example.density = route->density;
-        example.a.by_column = example.b.transposed = route->strided;
+        example.a = draw_operand(&random, true, route->strided);
+        example.b = draw_operand(&random, false, route->strided);
         example.unplanned = route->unplanned;
-        example.paths = route->chosen && !target_is_hopper() ? NULL : route->paths;
+        example.shuffled = route->shuffled;
+        example.storage = route->storage;
+        example.extra_batches = example.own_indices = route->batches != SINGLE;
+        example.copies = route->batches == COPIED_INDICES;
+        example.paths = route->preferred && !target_is_hopper() ? NULL : route->paths;
         example_check(handle, &example);
     }
 }

@@ -5,6 +5,8 @@
  */
 #include <type_traits>
 
+#include <cudaTypedefs.h>
+
 #include "cuda/hopper.cuh"
 #include "cuda/tile_store.cuh"
 #include "gpu/launch.cuh"
@@ -12,29 +14,46 @@
 namespace
 {
 
-constexpr int block_threads = 512, stages = 4, swizzle_alignment = 1024;
+constexpr int stages = 4, swizzle_alignment = 1024;
+
+/* The multipliers of f32 need so many registers that fewer threads are left to store. */
+template <typename T> constexpr int block_threads = std::is_same_v<T, float> ? 512 : 640;
 
 using dense_sums = tile_sums<float, DENSE_BITS, DENSE_BITS>;
 
-/* What belongs to row i and column i of a tile. */
-struct tile_edge {
-    float row_scale, column_scale;
+struct alignas(8) tile_row {
     int bias;
+    float scale;
+};
+
+/* The columns' scales are listed once for each of the four ways in which cells are permuted. */
+struct tile_edges {
+    tile_row rows[DENSE_SIDE];
+    float column_scales[4 * DENSE_SIDE];
 };
 
 struct dense_shared {
     char slabs[stages][2][SLAB_BYTES];
     dense_sums sums;
-    tile_edge edges[2][DENSE_SIDE]; /* of even and odd turns, since storers may be one tile apart */
+    tile_edges edges[2]; /* of even and odd turns, since storers may be one tile apart */
 };
 
 constexpr int shared_bytes = sizeof(dense_shared) + swizzle_alignment;
 
+/* A and B as the copy engine sees them: 16-bit elements by k, row and copy. */
+struct dense_operands {
+    CUtensorMap maps[2];
+    split_operand arrays[2];
+    int steps;
+    bool is_short; /* the second half of each slab is zeros */
+};
+
 #ifdef __CUDA_ARCH_FEAT_SM90_ALL
 
 /* The block's last warp is left for the thread that fills the ring. */
-constexpr int multiplier_threads = 256,
-              storer_threads = block_threads - multiplier_threads - team_lanes;
+constexpr int multiplier_threads = 256;
+template <typename T>
+constexpr int storer_threads = block_threads<T> - multiplier_threads - team_lanes;
 
 struct ring_barriers {
     phase_barrier filled[stages], emptied[stages], sums_filled, sums_emptied;
@@ -50,34 +69,45 @@ struct ring_place {
     }
 };
 
-DEVICE int64_t panel_of(const split_operand &operand, int64_t batch, int first_row)
-{
-    return (operand.copies > 1 ? batch * operand.panels : 0) + first_row / DENSE_SIDE;
-}
+/* A block's tiles are consecutive, and so mostly share their rows. */
+struct tile_span {
+    int begin, end;
+};
 
-DEVICE void produce(const split_operands &split, int64_t batch, const tile_list &list, int steps,
-                    dense_shared &shared, ring_barriers &ring)
+DEVICE void produce(const dense_operands &operands, const tile_list &list, tile_span span,
+                    int steps, dense_shared &shared, ring_barriers &ring)
 {
+    const int copy_of_a = operands.arrays[0].copies > 1 ? blockIdx.y : 0;
+    const int copy_of_b = operands.arrays[1].copies > 1 ? blockIdx.y : 0;
     ring_place place = {0, 1};
+    tile next = tile_at(list, span.begin);
+    int row = -1, slabs_of_row = 0;
 
-    for (int number = blockIdx.x; number < list.count; number += gridDim.x) {
-        const tile tile = tile_at(list, number);
-        const char *const a =
-            split.a.slabs + panel_of(split.a, batch, tile.first_row) * steps * SLAB_BYTES;
-        const char *const b =
-            split.b.slabs + panel_of(split.b, batch, tile.first_column) * steps * SLAB_BYTES;
+    prefetch_map(operands.maps[0]);
+    prefetch_map(operands.maps[1]);
+    for (int number = span.begin; number < span.end; number++) {
+        const tile tile = next;
 
-        if (number + gridDim.x < list.count)
-            prefetch(list.tiles + number + gridDim.x);
-        if (number == blockIdx.x)
+        if (number + 1 < span.end)
+            next = tile_at(list, number + 1);
+        if (number == span.begin)
             cudaGridDependencySynchronize();
-        for (int64_t step = 0; step < steps; step++, place.advance()) {
+        slabs_of_row = tile.first_row == row ? slabs_of_row : 0;
+        row = tile.first_row;
+        for (int step = 0; step < steps; step++, slabs_of_row++, place.advance()) {
             phase_barrier &filled = ring.filled[place.stage];
+            /* If the ring turns in step with k, a stage still has its slab of the same rows of A.
+             */
+            const bool has_a = stages % steps == 0 && slabs_of_row >= stages;
+            const int first = step * (SLAB_ROW_BYTES / sizeof(f16));
 
             ring.emptied[place.stage].wait(place.parity);
-            filled.arrive_expecting(2 * SLAB_BYTES);
-            copy_bulk(shared.slabs[place.stage][0], a + step * SLAB_BYTES, SLAB_BYTES, filled);
-            copy_bulk(shared.slabs[place.stage][1], b + step * SLAB_BYTES, SLAB_BYTES, filled);
+            filled.arrive_expecting(has_a ? SLAB_BYTES : 2 * SLAB_BYTES);
+            if (!has_a)
+                copy_box(shared.slabs[place.stage][0], operands.maps[0], {first, row, copy_of_a},
+                         filled);
+            copy_box(shared.slabs[place.stage][1], operands.maps[1],
+                     {first, tile.first_column, copy_of_b}, filled);
         }
     }
 }
@@ -95,7 +125,7 @@ template <typename T> struct dense_product {
             cross.hold();
     }
 
-    DEVICE void add(const char (&slabs)[2][SLAB_BYTES], int warp, bool keep)
+    template <int Units> DEVICE void add(const char (&slabs)[2][SLAB_BYTES], int warp, bool keep)
     {
         /* Descriptors count 16-byte units: an instruction takes two, and low parts start at four.
          */
@@ -106,11 +136,11 @@ template <typename T> struct dense_product {
         hold();
         begin_products();
 #pragma unroll
-        for (int unit = 0; unit < (is_split ? low : 2 * low); unit += 2) {
-            main.add(a + unit, b + unit, keep || unit > 0);
+        for (int unit = 0; unit < Units; unit += 2) {
+            main.add<T>(a + unit, b + unit, keep || unit > 0);
             if constexpr (is_split) {
-                cross.add(a + unit + low, b + unit, keep || unit > 0);
-                cross.add(a + unit, b + unit + low, true);
+                cross.add<T>(a + unit + low, b + unit, keep || unit > 0);
+                cross.add<T>(a + unit, b + unit + low, true);
             }
         }
         finish_products();
@@ -126,19 +156,22 @@ template <typename T> struct dense_product {
 };
 
 template <typename T>
-DEVICE void multiply(int tiles, int steps, dense_shared &shared, ring_barriers &ring)
+DEVICE void multiply(int tiles, int steps, bool is_short, dense_shared &shared, ring_barriers &ring)
 {
     const int warp = from_lane(static_cast<int>(threadIdx.x / team_lanes), 0, team_lanes);
     ring_place place = {0, 0};
     dense_product<T> product = {};
 
 #pragma unroll 1
-    for (int number = blockIdx.x, parity = 1; number < tiles; number += gridDim.x, parity ^= 1) {
+    for (int number = 0, parity = 1; number < tiles; number++, parity ^= 1) {
 #pragma unroll 1
         for (int step = 0; step < steps; step++, place.advance()) {
             ring.filled[place.stage].wait(place.parity);
-            product.add(shared.slabs[place.stage], warp, step > 0);
-            ring.emptied[place.stage].arrive();
+            if (product.is_split || is_short)
+                product.template add<4>(shared.slabs[place.stage], warp, step > 0);
+            else
+                product.template add<8>(shared.slabs[place.stage], warp, step > 0);
+            ring.emptied[place.stage].arrive_warp();
         }
         ring.sums_emptied.wait(parity);
 #pragma unroll
@@ -146,25 +179,27 @@ DEVICE void multiply(int tiles, int steps, dense_shared &shared, ring_barriers &
             shared.sums.put(16 * warp, 8 * j,
                             {product.total(j, 0), product.total(j, 1), product.total(j, 2),
                              product.total(j, 3)});
-        ring.sums_filled.arrive();
+        ring.sums_filled.arrive_warp();
     }
 }
 
 /* For store_tile(). */
-struct dense_view {
+template <typename T> struct dense_view {
     const dense_sums &sums;
-    const tile_edge *edges;
+    const tile_edges &edges;
     const tile &corner;
 
-    DEVICE int bias(int cell) const
+    DEVICE int bias(unsigned cell) const
     {
-        return edges[sums.row_of(cell)].bias;
+        return edges.rows[sums.row_of(cell)].bias;
     }
 
-    DEVICE float sum(int cell) const
+    DEVICE float sum(unsigned cell) const
     {
+        if constexpr (!dense_product<T>::is_split)
+            return sums.cells[cell];
         return sums.cells[cell] *
-               (edges[sums.row_of(cell)].row_scale * edges[sums.column_of(cell)].column_scale);
+               (edges.rows[sums.row_of(cell)].scale * edges.column_scales[cell % (4 * DENSE_SIDE)]);
     }
 
     DEVICE int row(int cell) const
@@ -178,59 +213,83 @@ struct dense_view {
     }
 };
 
-/* What a storer loads of a tile while it stores the one before. */
-struct tile_start {
-    ::tile tile;
-    tile_edge edge;
-    cell_batch<storer_threads, 8> cells;
+DEVICE float scale_of(const split_operand &operand, int row)
+{
+    return __ldcg(operand.scales + (operand.copies > 1 ? blockIdx.y * operand.rows : 0) +
+                  min(row, operand.rows - 1));
+}
 
-    DEVICE void load_plan(const tile_list &list, int number, const ::tile &found, int thread)
+/* What a storer loads of a tile while it stores the one before. */
+template <typename T> struct tile_start {
+    static constexpr bool is_scaled = dense_product<T>::is_split;
+
+    cell_batch<storer_threads<T>, 8> cells;
+    tile_row row;
+    float column_scale;
+
+    DEVICE void load_plan(const tile_list &list, int number, const tile &tile, int thread)
     {
-        tile = found;
-        cells.start(list, tile, thread);
-        edge = {0, 0,
-                thread < DENSE_SIDE ? read_once(list.biases + number * DENSE_SIDE + thread) : 0};
+        cells.load(list, tile.begin + thread, tile.end);
+        row.bias = read_once(list.biases + number * DENSE_SIDE + thread % DENSE_SIDE);
     }
 
-    DEVICE void load_scales(const split_operands &split, int64_t batch, int thread)
+    DEVICE void load_scales(const dense_operands &operands, const tile &tile, bool exist,
+                            int thread)
     {
-        edge.row_scale =
-            __ldcg(split.a.scales + panel_of(split.a, batch, tile.first_row) * DENSE_SIDE + thread);
-        edge.column_scale = __ldcg(
-            split.b.scales + panel_of(split.b, batch, tile.first_column) * DENSE_SIDE + thread);
+        const bool loads = is_scaled && exist && thread < DENSE_SIDE;
+
+        row.scale = loads ? scale_of(operands.arrays[0], tile.first_row + thread) : 0;
+        column_scale = loads ? scale_of(operands.arrays[1], tile.first_column + thread) : 0;
+    }
+
+    DEVICE void put(tile_edges &edges, int thread) const
+    {
+        if (thread >= DENSE_SIDE)
+            return;
+        edges.rows[thread] = row;
+        for (int way = 0; is_scaled && way < 4; way++)
+            edges.column_scales[cell_of(way, thread, DENSE_BITS)] = column_scale;
     }
 };
 
 template <typename T>
-DEVICE void store(const problem &problem, const split_operands &split, int64_t batch,
-                  const tile_list &list, int steps, dense_shared &shared, ring_barriers &ring)
+DEVICE void store(const problem &problem, const dense_operands &operands, const tile_list &list,
+                  tile_span span, int steps, dense_shared &shared, ring_barriers &ring)
 {
-    const int thread = threadIdx.x - multiplier_threads, stride = gridDim.x;
-    const bool loads_scales = thread < DENSE_SIDE && steps > 0;
-    tile after_next = tile_at(list, min(blockIdx.x + stride, list.count - 1));
-    tile_start next;
+    /* How far ahead the plan is asked for. A turn can be shorter than a wait for memory. */
+    constexpr int later_entries = 8192, later_tiles = 4;
+    const int thread = threadIdx.x - multiplier_threads, last = span.end - 1;
+    const int end_of_entries = tile_at(list, last).end;
+    tile tile = tile_at(list, span.begin);
+    tile_start<T> present;
 
-    next.load_plan(list, blockIdx.x, tile_at(list, blockIdx.x), thread);
+    present.load_plan(list, span.begin, tile, thread);
+    prefetch_entries<storer_threads<T>>(list, tile.begin,
+                                        min(tile.begin + later_entries, end_of_entries), thread);
+    if (thread < later_tiles * team_lanes)
+        prefetch(list.biases + min(span.begin + thread / team_lanes, last) * DENSE_SIDE +
+                 thread % team_lanes * 4);
     cudaGridDependencySynchronize();
-    if (loads_scales)
-        next.load_scales(split, batch, thread);
+    present.load_scales(operands, tile, steps > 0, thread);
 #pragma unroll 1
-    for (int number = blockIdx.x, parity = 0; number < list.count; number += stride, parity ^= 1) {
-        const tile_start present = next;
+    for (int number = span.begin, parity = 0; number <= last; number++, parity ^= 1) {
+        const ::tile next_tile = tile_at(list, min(number + 1, last));
+        tile_start<T> next;
 
-        if (thread < DENSE_SIDE)
-            shared.edges[parity][thread] = present.edge;
-        if (number + stride < list.count) {
-            next.load_plan(list, number + stride, after_next, thread);
-            if (loads_scales)
-                next.load_scales(split, batch, thread);
-            after_next = tile_at(list, min(number + 2 * stride, list.count - 1));
-        }
-        sync_part<storer_threads>();
+        present.put(shared.edges[parity], thread);
+        next.load_plan(list, min(number + 1, last), next_tile, thread);
+        next.load_scales(operands, next_tile, steps > 0, thread);
+        prefetch_entries<storer_threads<T>>(list, tile.begin + later_entries,
+                                            min(tile.end + later_entries, end_of_entries), thread);
+        if (thread < team_lanes)
+            prefetch(list.biases + min(number + later_tiles, last) * DENSE_SIDE + thread * 4);
+        sync_part<storer_threads<T>>();
         ring.sums_filled.wait(parity);
-        store_tile<T>(problem, batch, list, present.tile, thread, present.cells,
-                      dense_view{shared.sums, shared.edges[parity], present.tile});
-        ring.sums_emptied.arrive();
+        store_tile<T>(problem, blockIdx.y, list, tile, thread, present.cells,
+                      dense_view<T>{shared.sums, shared.edges[parity], tile});
+        ring.sums_emptied.arrive_warp();
+        present = next;
+        tile = next_tile;
     }
 }
 
@@ -238,37 +297,41 @@ DEVICE void store(const problem &problem, const split_operands &split, int64_t b
 
 /* Empty for other architectures, which dense_open() sees from its lack of static shared memory. */
 template <typename T>
-__global__ void BLOCK_BOUNDS(block_threads, 1)
-    dense(const problem problem, const split_operands split, const tile_list list)
+__global__ void BLOCK_BOUNDS(block_threads<T>, 1)
+    dense(const tile_list list, const problem problem,
+          const __grid_constant__ dense_operands operands)
 {
 #ifdef __CUDA_ARCH_FEAT_SM90_ALL
+    /* What each thread starts with, and what the multipliers take over from the others. */
+    constexpr int registers = dense_product<T>::is_split ? 128 : 96;
+    constexpr int moved = dense_product<T>::is_split ? 32 : 16;
     extern __shared__ char memory[];
     __shared__ ring_barriers ring;
     dense_shared &shared =
         *reinterpret_cast<dense_shared *>(memory + -shared_address(memory) % swizzle_alignment);
-    const int64_t batch = blockIdx.y;
-    const int steps = output<T>(problem, batch).multiplies ? split.steps : 0;
+    const int steps = output<T>(problem, blockIdx.y).multiplies ? operands.steps : 0;
+    const int share = (list.count - 1) / gridDim.x + 1, begin = blockIdx.x * share;
+    const tile_span span = {begin, min(begin + share, list.count)};
 
     if (threadIdx.x == 0) {
         for (int stage = 0; stage < stages; stage++) {
             ring.filled[stage].start(1);
-            ring.emptied[stage].start(multiplier_threads);
+            ring.emptied[stage].start(multiplier_threads / team_lanes);
         }
-        ring.sums_filled.start(multiplier_threads);
-        ring.sums_emptied.start(storer_threads);
+        ring.sums_filled.start(multiplier_threads / team_lanes);
+        ring.sums_emptied.start(storer_threads<T> / team_lanes);
         publish_barriers();
     }
     __syncthreads();
-    /* Each thread starts with 128 registers. */
     if (threadIdx.x < multiplier_threads) {
-        raise_registers<128 + 32>();
-        multiply<T>(list.count, steps, shared, ring);
+        raise_registers<registers + moved>();
+        multiply<T>(span.end - span.begin, steps, operands.is_short, shared, ring);
     } else {
-        lower_registers<128 - 32>();
-        if (threadIdx.x < multiplier_threads + storer_threads)
-            store<T>(problem, split, batch, list, steps, shared, ring);
-        else if (threadIdx.x == block_threads - 1)
-            produce(split, batch, list, steps, shared, ring);
+        lower_registers<registers - moved>();
+        if (threadIdx.x < multiplier_threads + storer_threads<T>)
+            store<T>(problem, operands, list, span, steps, shared, ring);
+        else if (threadIdx.x == block_threads<T> - 1)
+            produce(operands, list, span, steps, shared, ring);
     }
 #endif
 }
@@ -280,6 +343,58 @@ auto kernel_for(sg_datatype type)
                                      : dense<bf16>;
 }
 
+/* The library is not linked to the driver, so that it also loads where there is none. */
+cudaError_t find_in_driver(const char *name, void **function)
+{
+#if CUDART_VERSION >= 13000
+    return cudaGetDriverEntryPointByVersion(name, function, 12000, cudaEnableDefault);
+#else
+    return cudaGetDriverEntryPoint(name, function, cudaEnableDefault);
+#endif
+}
+
+/* `rows` has the strides of 16-bit elements. */
+bool describe(const context *context, const operand &rows, int64_t length, int64_t copies,
+              CUtensorMap &map)
+{
+    const auto encode =
+        reinterpret_cast<PFN_cuTensorMapEncodeTiled_v12000>(context->encode_tensor_map);
+    const cuuint64_t sizes[] = {static_cast<cuuint64_t>(length), static_cast<cuuint64_t>(rows.rows),
+                                static_cast<cuuint64_t>(copies)};
+    const cuuint64_t stride_bytes[] = {rows.row_stride * sizeof(f16),
+                                       (copies > 1 ? rows.batch_stride : rows.row_stride) *
+                                           sizeof(f16)};
+    const cuuint32_t box[] = {SLAB_ROW_BYTES / sizeof(f16), DENSE_SIDE, 1}, steps[] = {1, 1, 1};
+
+    return encode(&map, CU_TENSOR_MAP_DATA_TYPE_UINT16, 3, const_cast<void *>(rows.values), sizes,
+                  stride_bytes, box, steps, CU_TENSOR_MAP_INTERLEAVE_NONE,
+                  CU_TENSOR_MAP_SWIZZLE_128B, CU_TENSOR_MAP_L2_PROMOTION_L2_128B,
+                  CU_TENSOR_MAP_FLOAT_OOB_FILL_NONE) == CUDA_SUCCESS;
+}
+
+bool describe_both(const context *context, const problem &problem, const split_operands *split,
+                   dense_operands &operands)
+{
+    constexpr int slab_length = SLAB_ROW_BYTES / sizeof(f16);
+    const int64_t length = split ? split->steps * slab_length : problem.k;
+
+    operands.steps = static_cast<int>(divide_up(length, slab_length));
+    operands.is_short = length <= slab_length / 2;
+    for (int i = 0; i < 2; i++) {
+        operand rows = i == 0 ? problem.a : problem.b;
+        split_operand &arrays = operands.arrays[i];
+
+        arrays.copies = static_cast<int32_t>(operand_copies(&rows, problem.batches));
+        if (split) {
+            arrays = i == 0 ? split->a : split->b;
+            rows = {arrays.values, rows.rows, length, 1, rows.rows * length, false};
+        }
+        if (!describe(context, rows, length, arrays.copies, operands.maps[i]))
+            return false;
+    }
+    return true;
+}
+
 } // namespace
 
 sg_status dense_open(context *context)
@@ -287,9 +402,10 @@ sg_status dense_open(context *context)
     cudaFuncAttributes attributes = {};
     cudaError_t error = cudaFuncGetAttributes(&attributes, dense<float>);
 
-    context->has_dense_path = attributes.sharedSizeBytes > 0;
+    if (error == cudaSuccess && attributes.sharedSizeBytes > 0)
+        error = find_in_driver("cuTensorMapEncodeTiled", &context->encode_tensor_map);
     for (const sg_datatype type : {sg_datatype_f32, sg_datatype_f16, sg_datatype_bf16}) {
-        if (error == cudaSuccess && context->has_dense_path)
+        if (error == cudaSuccess && context->encode_tensor_map)
             error = cudaFuncSetAttribute(kernel_for(type),
                                          cudaFuncAttributeMaxDynamicSharedMemorySize, shared_bytes);
     }
@@ -299,6 +415,11 @@ sg_status dense_open(context *context)
 sg_status launch_dense(const context *context, const problem *problem, const split_operands *split,
                        const tile_list *list)
 {
+    dense_operands operands = {};
+
+    if (!describe_both(context, *problem, split, operands))
+        return refuse(sg_status_internal_error, "describing A and B to the copy engine failed");
+
     /* Blocks may start, and read the plan, while the operands are still being split. */
     cudaLaunchAttribute early_start = {};
 
@@ -308,13 +429,13 @@ sg_status launch_dense(const context *context, const problem *problem, const spl
     const int64_t blocks = divide_up(list->count, divide_up(list->count, context->processors));
     const cudaLaunchConfig_t configuration = {
         dim3(static_cast<unsigned>(blocks), static_cast<unsigned>(problem->batches)),
-        dim3(block_threads),
+        dim3(split ? block_threads<float> : block_threads<f16>),
         shared_bytes,
         stream_of(context),
         &early_start,
-        1};
+        split ? 1U : 0U};
 
-    return status_of(cudaLaunchKernelEx(&configuration, kernel_for(problem->input_type), *problem,
-                                        *split, *list),
+    return status_of(cudaLaunchKernelEx(&configuration, kernel_for(problem->input_type), *list,
+                                        *problem, operands),
                      sg_status_internal_error, "launching a kernel");
 }

@@ -2,9 +2,11 @@
 #ifndef SG_CUDA_HOPPER_CUH
 #define SG_CUDA_HOPPER_CUH
 
-#include <stdint.h>
+#include <type_traits>
 
-#include "gpu/platform.cuh"
+#include <cuda.h>
+
+#include "gpu/values.cuh"
 
 DEVICE unsigned shared_address(const void *pointer)
 {
@@ -23,12 +25,15 @@ struct phase_barrier {
                      : "memory");
     }
 
-    DEVICE void arrive()
+    /* One arrival for the whole warp, since a barrier takes arrivals one at a time. */
+    DEVICE void arrive_warp()
     {
-        asm volatile("mbarrier.arrive.shared::cta.b64 _, [%0];"
-                     :
-                     : "r"(shared_address(this))
-                     : "memory");
+        __syncwarp();
+        if (threadIdx.x % team_lanes == 0)
+            asm volatile("mbarrier.arrive.shared::cta.b64 _, [%0];"
+                         :
+                         : "r"(shared_address(this))
+                         : "memory");
     }
 
     /* The phase then also waits for copies of this many bytes. */
@@ -58,14 +63,20 @@ DEVICE void publish_barriers()
     asm volatile("fence.proxy.async.shared::cta;" : : : "memory");
 }
 
-DEVICE void copy_bulk(void *to_shared, const void *from_global, int bytes, phase_barrier &barrier)
+DEVICE void prefetch_map(const CUtensorMap &map)
 {
-    asm volatile(
-        "cp.async.bulk.shared::cluster.global.mbarrier::complete_tx::bytes [%0], [%1], %2, [%3];"
-        :
-        : "r"(shared_address(to_shared)), "l"(from_global), "r"(bytes),
-          "r"(shared_address(&barrier))
-        : "memory");
+    asm volatile("prefetch.tensormap [%0];" : : "l"(&map));
+}
+
+/* Copies the box of a three-dimensional map that starts at `corner`, with zeros past its edges. */
+DEVICE void copy_box(void *to_shared, const CUtensorMap &map, int3 corner, phase_barrier &barrier)
+{
+    asm volatile("cp.async.bulk.tensor.3d.shared::cluster.global.mbarrier::complete_tx::bytes "
+                 "[%0], [%1, {%2, %3, %4}], [%5];"
+                 :
+                 : "r"(shared_address(to_shared)), "l"(&map), "r"(corner.x), "r"(corner.y),
+                   "r"(corner.z), "r"(shared_address(&barrier))
+                 : "memory");
 }
 
 /* A barrier for one part of the block, which has `Threads` threads. */
@@ -105,21 +116,27 @@ struct warpgroup_sums {
         FRAGMENT(7), FRAGMENT(8), FRAGMENT(9), FRAGMENT(10), FRAGMENT(11), FRAGMENT(12),           \
         FRAGMENT(13), FRAGMENT(14), FRAGMENT(15)
 
-    /* Starts adding the product of 16 f16 of each row, to the sums if `keep`, or else to zero. */
-    DEVICE void add(uint64_t a, uint64_t b, bool keep)
+#define WGMMA(type)                                                                                \
+    asm volatile(                                                                                  \
+        "{ .reg .pred keep;\n"                                                                     \
+        "setp.ne.b32 keep, %66, 0;\n"                                                              \
+        "wgmma.mma_async.sync.aligned.m64n128k16.f32." type "." type " {"                          \
+        "%0, %1, %2, %3, %4, %5, %6, %7, %8, %9, %10, %11, %12, %13, %14, %15, "                   \
+        "%16, %17, %18, %19, %20, %21, %22, %23, %24, %25, %26, %27, %28, %29, %30, %31, "         \
+        "%32, %33, %34, %35, %36, %37, %38, %39, %40, %41, %42, %43, %44, %45, %46, %47, "         \
+        "%48, %49, %50, %51, %52, %53, %54, %55, %56, %57, %58, %59, %60, %61, %62, %63"           \
+        "}, %64, %65, keep, 1, 1, 0, 0; }"                                                         \
+        : ALL_FRAGMENTS                                                                            \
+        : "l"(a), "l"(b), "r"(static_cast<int>(keep))                                              \
+        : "memory")
+
+    /* Starts adding the product of 16 elements of each row, to the sums if `keep`, or else to 0. */
+    template <typename T> DEVICE void add(uint64_t a, uint64_t b, bool keep)
     {
-        asm volatile(
-            "{ .reg .pred keep;\n"
-            "setp.ne.b32 keep, %66, 0;\n"
-            "wgmma.mma_async.sync.aligned.m64n128k16.f32.f16.f16 {"
-            "%0, %1, %2, %3, %4, %5, %6, %7, %8, %9, %10, %11, %12, %13, %14, %15, "
-            "%16, %17, %18, %19, %20, %21, %22, %23, %24, %25, %26, %27, %28, %29, %30, %31, "
-            "%32, %33, %34, %35, %36, %37, %38, %39, %40, %41, %42, %43, %44, %45, %46, %47, "
-            "%48, %49, %50, %51, %52, %53, %54, %55, %56, %57, %58, %59, %60, %61, %62, %63"
-            "}, %64, %65, keep, 1, 1, 0, 0; }"
-            : ALL_FRAGMENTS
-            : "l"(a), "l"(b), "r"(static_cast<int>(keep))
-            : "memory");
+        if constexpr (std::is_same_v<T, bf16>)
+            WGMMA("bf16");
+        else
+            WGMMA("f16");
     }
 
     /* Keeps the compiler from moving any use of the registers across this point. */
@@ -128,6 +145,7 @@ struct warpgroup_sums {
         asm volatile("" : ALL_FRAGMENTS : : "memory");
     }
 
+#undef WGMMA
 #undef ALL_FRAGMENTS
 #undef FRAGMENT
 };

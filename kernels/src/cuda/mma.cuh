@@ -14,20 +14,16 @@
 /* Makes every subnormal f32 normal. What overflows instead ends in a sum that is not finite. */
 constexpr float operand_scale = 0x1p24F;
 
-/* A value as TF32 numbers, which have 11 significant bits. 16-bit values need only one. */
+/* What one register of a fragment holds: two 16-bit values, or one of any other type. */
 template <typename T> struct factor {
-    static constexpr float scale = std::is_same_v<T, f16> ? 1 : operand_scale;
+    static constexpr float scale = 1;
 
-    float high;
-
-    DEVICE factor(T value) : high(widen(value) * scale)
-    {
-    }
+    uint32_t pair;
 };
 
 /*
- * Veltkamp's splitting. `low` has at most 12 bits, of which the tensor core drops one; with the
- * product of the two low parts left out, a product errs by at most 8 roundings.
+ * Two TF32 numbers, by Veltkamp's splitting. `low` has at most 12 bits, of which the tensor core
+ * drops one; with the product of the two low parts left out, a product errs by at most 8 roundings.
  */
 template <> struct factor<float> {
     static constexpr float scale = operand_scale;
@@ -39,6 +35,12 @@ template <> struct factor<float> {
         high = fmaf(value, -0x1p13F * scale, __fmul_rn(value, (0x1p13F + 1) * scale));
         low = fmaf(value, scale, -high);
     }
+
+    DEVICE void negate_if(bool wanted)
+    {
+        high = wanted ? -high : high;
+        low = wanted ? -low : low;
+    }
 };
 
 template <> struct factor<double> {
@@ -49,7 +51,31 @@ template <> struct factor<double> {
     DEVICE factor(double value) : high(value)
     {
     }
+
+    DEVICE void negate_if(bool wanted)
+    {
+        high = wanted ? -high : high;
+    }
 };
+
+template <typename T> struct real_type {
+    using type = T;
+};
+template <typename Real> struct real_type<complex<Real>> {
+    using type = Real;
+};
+template <typename T> using real_of = typename real_type<T>::type;
+template <typename T> constexpr bool is_complex_type = !std::is_same_v<T, real_of<T>>;
+
+template <typename T> constexpr int vector_factors = sizeof(real_of<T>) == sizeof(double) ? 2 : 4;
+
+template <typename T> DEVICE factor<real_of<T>> factor_at(const piece<T, true> &vector, int i)
+{
+    std::conditional_t<sizeof(T) == 2, uint32_t, real_of<T>> parts[vector_factors<T>];
+
+    memcpy(parts, &vector, sizeof parts);
+    return {parts[i]};
+}
 
 /* On architectures without the instruction it traps; the planner never chooses it there. */
 DEVICE void mma(float (&sums)[4], const float (&a)[4], const float (&b)[2])
@@ -77,13 +103,36 @@ DEVICE void mma(double (&sums)[4], const double (&a)[4], const double (&b)[2])
 #endif
 }
 
+template <typename T>
+DEVICE void mma(float (&sums)[4], const factor<T> (&a)[4], const factor<T> (&b)[2])
+{
+#if __CUDA_ARCH__ >= 800
+#define MMA(type)                                                                                  \
+    asm("mma.sync.aligned.m16n8k16.row.col.f32." type "." type ".f32 "                             \
+        "{%0, %1, %2, %3}, {%4, %5, %6, %7}, {%8, %9}, {%0, %1, %2, %3};"                          \
+        : "+f"(sums[0]), "+f"(sums[1]), "+f"(sums[2]), "+f"(sums[3])                               \
+        : "r"(a[0].pair), "r"(a[1].pair), "r"(a[2].pair), "r"(a[3].pair), "r"(b[0].pair),          \
+          "r"(b[1].pair))
+    if constexpr (std::is_same_v<T, f16>)
+        MMA("f16");
+    else
+        MMA("bf16");
+#undef MMA
+#else
+    __trap();
+#endif
+}
+
 /* Tensor cores truncate each sum, so the small cross terms of f32 are summed apart. */
 template <typename T> struct accumulator {
     sum_of<T> main[4], cross[4];
 
-    DEVICE void add(const factor<T> (&a)[4], const factor<T> (&b)[2])
+    DEVICE void add(bool, const factor<T> (&a)[4], const factor<T> (&b)[2])
     {
-        mma(main, {a[0].high, a[1].high, a[2].high, a[3].high}, {b[0].high, b[1].high});
+        if constexpr (sizeof(T) == 2)
+            mma(main, a, b);
+        else
+            mma(main, {a[0].high, a[1].high, a[2].high, a[3].high}, {b[0].high, b[1].high});
         if constexpr (std::is_same_v<T, float>) {
             mma(cross, {a[0].low, a[1].low, a[2].low, a[3].low}, {b[0].high, b[1].high});
             mma(cross, {a[0].high, a[1].high, a[2].high, a[3].high}, {b[0].low, b[1].low});
@@ -95,6 +144,26 @@ template <typename T> struct accumulator {
         constexpr sum_of<T> unscale = 1 / (factor<T>::scale * factor<T>::scale);
 
         return (std::is_same_v<T, float> ? main[i] + cross[i] : main[i]) * unscale;
+    }
+};
+
+/* A lane's two places along k are the parts of one number. */
+template <typename Real> struct accumulator<complex<Real>> {
+    accumulator<Real> re, im;
+
+    DEVICE void add(bool conjugate_b, const factor<Real> (&a)[4], const factor<Real> (&b)[2])
+    {
+        factor<Real> for_re = b[1], for_im = b[1];
+
+        for_re.negate_if(!conjugate_b);
+        for_im.negate_if(conjugate_b);
+        re.add(false, a, {b[0], for_re});
+        im.add(false, a, {for_im, b[0]});
+    }
+
+    DEVICE complex<Real> total(int i) const
+    {
+        return {re.total(i), im.total(i)};
     }
 };
 

@@ -1,6 +1,8 @@
 /* The CUDA planner: surveys the pattern, asks the cost model, and builds what it chose. */
 #include "gpu/planner.h"
 
+#include <stdlib.h>
+
 #include "cuda/cost.h"
 
 enum {
@@ -16,6 +18,9 @@ enum {
     LEAST_DENSE_USES = 6,
     MOST_DENSE_BATCHES = 65535,
 };
+
+/* In elements: the copy engine takes strides below 2^40 bytes. */
+#define MOST_DENSE_STRIDE (INT64_C(1) << 39)
 
 struct layout {
     size_t tiles, arrays[4], sort, survey, end;
@@ -42,38 +47,40 @@ static size_t plan_end(const struct problem *problem, size_t offset)
 }
 
 struct split_layout {
-    int64_t steps, panels[2], copies[2];
-    size_t slabs[2], scales[2], end;
+    int64_t steps;
+    size_t values[2], scales[2], end;
 };
 
-/* Ends at `offset` if the dense path cannot serve the problem. */
+static bool has_dense_path(const struct context *context, const struct problem *problem)
+{
+    return context->encode_tensor_map && compute_type_of(problem->input_type) == sg_datatype_f32 &&
+           problem->k > 0 && problem->k <= INT32_MAX / 4 &&
+           problem->batches <= MOST_DENSE_BATCHES &&
+           max_of(problem->a.batch_stride, problem->b.batch_stride) < MOST_DENSE_STRIDE;
+}
+
+/* Ends at `offset` if the problem's operands are not to be split. */
 static struct split_layout lay_out_split(const struct context *context,
                                          const struct problem *problem, size_t offset)
 {
     const struct operand *const operands[] = {&problem->a, &problem->b};
     const struct split_layout none = {.end = offset};
     struct split_layout layout = {
-        .steps = divide_up(problem->k * datatype_bytes(problem->input_type), SLAB_ROW_BYTES),
-        .end = offset};
-    int64_t rows = 0;
+        .steps = divide_up(problem->k * (int64_t)sizeof(float), SLAB_ROW_BYTES), .end = offset};
+    int64_t all_rows = 0;
 
-    if (!context->has_dense_path || compute_type_of(problem->input_type) != sg_datatype_f32 ||
-        problem->k == 0 || problem->k > INT32_MAX / 2 || problem->batches > MOST_DENSE_BATCHES ||
+    if (problem->input_type != sg_datatype_f32 || !has_dense_path(context, problem) ||
         plan_end(problem, 0) == 0)
         return none;
     for (int i = 0; i < 2; i++) {
-        layout.panels[i] = divide_up(operands[i]->rows, DENSE_SIDE);
-        layout.copies[i] = operand_copies(operands[i], problem->batches);
+        const int64_t rows = operands[i]->rows * operand_copies(operands[i], problem->batches);
 
-        const int64_t panels = layout.panels[i] * layout.copies[i];
-
-        rows += panels * DENSE_SIDE;
-        if (rows >
-            min_of(problem->pattern.entries * problem->batches / LEAST_DENSE_USES, INT32_MAX))
+        all_rows += rows;
+        if (all_rows >
+            min_of(problem->pattern.entries * problem->batches / LEAST_DENSE_USES, INT32_MAX / 2))
             return none;
-        layout.slabs[i] = workspace_reserve(&layout.end, panels * layout.steps * SLAB_BYTES);
-        layout.scales[i] =
-            workspace_reserve(&layout.end, panels * DENSE_SIDE * (int64_t)sizeof(float));
+        layout.values[i] = workspace_reserve(&layout.end, rows * layout.steps * SLAB_ROW_BYTES);
+        layout.scales[i] = workspace_reserve(&layout.end, rows * (int64_t)sizeof(float));
     }
     return layout.end <= workspace_limit(problem) ? layout : none;
 }
@@ -84,18 +91,19 @@ static size_t copies_end(const struct context *context, const struct problem *pr
     return lay_out_split(context, problem, offset).end;
 }
 
-/* Only sm_90 is known to multiply f64 faster on tensor cores than without. */
+/* Only sm_90 is known to multiply doubles faster on tensor cores than without. */
 static bool has_strip_path(const struct context *context, sg_datatype type, int row_bits)
 {
-    if (type == sg_datatype_f64)
-        return context->code_version == 90;
-    return !is_complex(type) && row_bits == STRIP_ROW_BITS && context->code_version >= 80;
+    if (type != sg_datatype_f64 && row_bits != STRIP_ROW_BITS)
+        return false;
+    return type == sg_datatype_f64 || type == sg_datatype_cf64 ? context->code_version == 90
+                                                               : context->code_version >= 80;
 }
 
 /* An upper bound; 0 if so many would not fit their space, or their cells a key. */
 static int32_t most_tiles(const struct planning *planning, struct tile_shape shape)
 {
-    const int64_t loads = survey_loads(&planning->survey, shape.row_bits);
+    const int64_t loads = reuse_loads(&planning->survey.of_columns, shape.row_bits);
     const int64_t panels = min_of(divide_up(planning->rows, 1 << shape.row_bits), loads);
     const int64_t tiles = shape.lists_columns
                               ? (loads + panels * (STRIP_COLUMNS - 1)) / STRIP_COLUMNS
@@ -126,6 +134,57 @@ static struct planning start_planning(const struct context *context, const struc
     };
 }
 
+static struct options options_for(const struct planning *planning, const struct problem *problem,
+                                  size_t plan_bytes, bool vector_rows)
+{
+    const struct context *const context = planning->context;
+    const sg_datatype type = problem->input_type;
+    const bool dense_reads = type == sg_datatype_f32
+                                 ? copies_end(context, problem, plan_bytes) > plan_bytes
+                                 : vector_rows && has_dense_path(context, problem);
+
+    return (struct options){
+        .orders = vector_rows,
+        .strips = vector_rows && has_strip_path(context, type, STRIP_ROW_BITS) &&
+                  most_tiles(planning, strip_shape),
+        .tall_strips = vector_rows && has_strip_path(context, type, TALL_STRIP_ROW_BITS) &&
+                       most_tiles(planning, tall_strip_shape),
+        .dense = dense_reads && most_tiles(planning, dense_shape),
+        .preferred = path_named(getenv("SG_SDDMM_PREFER")),
+    };
+}
+
+/* Returns the better of `choice` and clusters, with `planning` ready to build it. */
+static struct choice try_clusters(struct planning *planning, const struct problem *problem,
+                                  struct choice choice, bool preferred)
+{
+    if (!(preferred || clusters_may_pay(planning->context, problem, &planning->survey, choice)) ||
+        !cluster_rows(planning))
+        return choice;
+    survey_pattern(planning);
+
+    const struct choice clusters = rate_clusters(planning->context, problem, &planning->survey);
+
+    if (preferred || clusters.clocks < choice.clocks)
+        return clusters;
+    planning->ranks = NULL;
+    if (!(choice.path & (PATH_LIST | PATH_BANDS)))
+        survey_pattern(planning);
+    return choice;
+}
+
+static void build(struct planning *planning, struct choice choice, struct plan *plan)
+{
+    plan->path = choice.path;
+    if (choice.path == PATH_SWEEP)
+        plan->list = build_sweep(planning, choice.lines);
+    else if (choice.path & (PATH_BANDS | PATH_CLUSTERS))
+        plan->list = build_bands(planning, choice.lines);
+    else if (choice.path != PATH_LIST)
+        plan->tiles = build_tiles(planning, choice.shape, most_tiles(planning, choice.shape));
+    plan->list.in_long_runs = choice.in_long_runs;
+}
+
 static sg_status improve(const struct context *context, const struct problem *problem,
                          size_t offset, bool vector_rows, struct plan *plan)
 {
@@ -140,28 +199,17 @@ static sg_status improve(const struct context *context, const struct problem *pr
     if (planning.status || planning.survey.entries == 0)
         return planning.status;
 
-    const struct options options = {
-        .sweep = vector_rows,
-        .strips = vector_rows && has_strip_path(context, problem->input_type, STRIP_ROW_BITS) &&
-                  most_tiles(&planning, strip_shape),
-        .tall_strips = vector_rows &&
-                       has_strip_path(context, problem->input_type, TALL_STRIP_ROW_BITS) &&
-                       most_tiles(&planning, tall_strip_shape),
-        .dense = copies_end(context, problem, layout.end) > layout.end &&
-                 most_tiles(&planning, dense_shape),
-    };
-    const struct choice choice = choose_path(context, problem, &planning.survey, options);
+    const struct options options = options_for(&planning, problem, layout.end, vector_rows);
+    struct choice choice = choose_path(context, problem, &planning.survey, options);
 
-    plan->path = choice.path;
-    if (choice.path == PATH_SWEEP)
-        plan->list = build_sweep(&planning, choice.panel_rows);
-    else if (choice.path != PATH_LIST)
-        plan->tiles = build_tiles(&planning, choice.shape, most_tiles(&planning, choice.shape));
-    plan->list.in_cache_panels = choice.in_cache_panels;
+    if (options.orders && choice.path != options.preferred)
+        choice = try_clusters(&planning, problem, choice, options.preferred == PATH_CLUSTERS);
+    if (!planning.status)
+        build(&planning, choice, plan);
     return planning.status;
 }
 
-static bool try_dense(const struct context *context, const struct problem *problem,
+static bool try_split(const struct context *context, const struct problem *problem,
                       const struct plan *plan, size_t offset, sg_status *status)
 {
     if (plan->path != PATH_DENSE)
@@ -173,10 +221,12 @@ static bool try_dense(const struct context *context, const struct problem *probl
     if (layout.end == offset || layout.end > plan->workspace.bytes)
         return false;
     for (int i = 0; i < 2; i++) {
-        *(i == 0 ? &split.a : &split.b) =
-            (struct split_operand){plan->workspace.start + layout.slabs[i],
-                                   (float *)(plan->workspace.start + layout.scales[i]),
-                                   (int32_t)layout.panels[i], (int32_t)layout.copies[i]};
+        const struct operand *const operand = i == 0 ? &problem->a : &problem->b;
+
+        *(i == 0 ? &split.a : &split.b) = (struct split_operand){
+            plan->workspace.start + layout.values[i],
+            (float *)(plan->workspace.start + layout.scales[i]), (int32_t)operand->rows,
+            (int32_t)operand_copies(operand, problem->batches)};
     }
     *status = launch_split(context, problem, &split);
     if (!*status)
@@ -184,15 +234,19 @@ static bool try_dense(const struct context *context, const struct problem *probl
     return true;
 }
 
-static bool try_strips(const struct context *context, const struct problem *problem,
-                       const struct plan *plan, sg_status *status)
+static bool try_tiles(const struct context *context, const struct problem *problem,
+                      const struct plan *plan, sg_status *status)
 {
-    if (plan->path != PATH_STRIPS ||
-        !has_strip_path(context, problem->input_type, plan->tiles.row_bits))
+    const sg_datatype type = problem->input_type;
+
+    if (plan->path == PATH_DENSE && type != sg_datatype_f32 && has_dense_path(context, problem))
+        *status = launch_dense(context, problem, NULL, &plan->tiles);
+    else if (plan->path == PATH_STRIPS && has_strip_path(context, type, plan->tiles.row_bits))
+        *status = launch_strips(context, problem, &plan->tiles);
+    else
         return false;
-    *status = launch_strips(context, problem, &plan->tiles);
     return true;
 }
 
-const struct planner cuda_planner = {dense_open, plan_end,  copies_end,
-                                     improve,    try_dense, try_strips};
+const struct planner cuda_planner = {dense_open, plan_end,  copies_end, find_copies,
+                                     improve,    try_split, try_tiles};

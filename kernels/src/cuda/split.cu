@@ -1,16 +1,13 @@
 /*
- * Copies A and B into the form that the dense path multiplies.
+ * Copies A and B of f32 into the form that the dense path multiplies.
  *
- * Each row is scaled by a power of two that brings its largest element just under 2^15. A 16-bit
- * element is then exactly an f16. An f32 becomes two, high + low / 2^11, which err by at most two
- * roundings. A row in which this fails, because it spans over 2^27, is extreme or is not finite,
- * gets NaN for its scale, and its entries are computed from the operands themselves.
+ * Each row is scaled by a power of two that brings its largest element just under 2^15. An element
+ * then becomes two f16, high + low / 2^11, which err by at most two roundings. A row in which this
+ * fails, because it spans over 2^27, is extreme or is not finite, gets NaN for its scale, and its
+ * entries are computed from the operands themselves.
  *
- * A row of a slab holds 64 elements, or 32 high parts and then 32 low parts, in eight 16-byte units
- * that are permuted as the tensor cores' 128-byte swizzle expects.
+ * Each SLAB_ROW_BYTES of a copy's row hold 32 high parts and then their 32 low parts.
  */
-#include <type_traits>
-
 #include "cuda/tiles.h"
 #include "gpu/launch.cuh"
 #include "gpu/values.cuh"
@@ -24,17 +21,17 @@ struct unit {
     float values[unit_elements];
 };
 
-template <typename T> struct unit_reader {
-    using Vector = piece<T, true>;
+struct unit_reader {
+    using Vector = piece<float, true>;
 
-    const T *row;
+    const float *row;
     int64_t stride;
-    int length; /* 0 for a row that only fills the last panel */
+    int length; /* 0 for a row that only fills the last block */
 
     DEVICE unit read(int number) const
     {
         const int first = number * unit_elements;
-        const T *const start = row + first * stride;
+        const float *const start = row + first * stride;
         unit unit = {};
 
         if (stride == 1 && first + unit_elements <= length &&
@@ -45,14 +42,14 @@ template <typename T> struct unit_reader {
 
 #pragma unroll
                 for (int j = 0; j < Vector::count; j++)
-                    unit.values[i + j] = widen(vector.elements[j]);
+                    unit.values[i + j] = vector.elements[j];
             }
             return unit;
         }
 #pragma unroll
         for (int i = 0; i < unit_elements; i++) {
             if (first + i < length)
-                unit.values[i] = widen(start[i * stride]);
+                unit.values[i] = start[i * stride];
         }
         return unit;
     }
@@ -83,14 +80,12 @@ struct extremes {
     }
 };
 
-template <typename T> constexpr int step_units = std::is_same_v<T, float> ? 4 : 8;
+constexpr int step_units = SLAB_ROW_BYTES / sizeof(unit);
 
-template <typename T>
-DEVICE void write_unit(char *panel, int row, int number, const unit &unit, float factor)
+DEVICE void write_unit(char *row, int number, const unit &unit, float factor)
 {
-    uint4 *const line = reinterpret_cast<uint4 *>(
-        panel + static_cast<int64_t>(number / step_units<T>) * SLAB_BYTES + row * SLAB_ROW_BYTES);
-    const int place = number % step_units<T> ^ row % 8;
+    uint4 *const high_parts =
+        reinterpret_cast<uint4 *>(row) + number / step_units * step_units + number;
     __half2 parts[2][unit_elements / 2];
     uint4 bits[2];
 
@@ -104,12 +99,10 @@ DEVICE void write_unit(char *panel, int row, int number, const unit &unit, float
                                         (y - __high2float(high)) * 0x1p11F);
     }
     memcpy(bits, parts, sizeof bits);
-    line[place] = bits[0];
-    if constexpr (std::is_same_v<T, float>)
-        line[place ^ step_units<T>] = bits[1];
+    high_parts[0] = bits[0];
+    high_parts[step_units] = bits[1];
 }
 
-template <typename T>
 DEVICE void split_rows(const operand &from, const split_operand &to, int k, int steps, int first,
                        int share_bits)
 {
@@ -120,71 +113,73 @@ DEVICE void split_rows(const operand &from, const split_operand &to, int k, int 
         from.k_stride == 1 ? threadIdx.x >> share_bits : threadIdx.x & (block_rows - 1);
     const int share = from.k_stride == 1 ? threadIdx.x & (row_threads - 1)
                                          : (threadIdx.x << share_bits) / block_threads;
-    const int copy = first / (to.panels * DENSE_SIDE),
-              row = first - copy * to.panels * DENSE_SIDE + place;
-    const unit_reader<T> reader = {batch_of<T>(from, copy) + row * from.row_stride, from.k_stride,
-                                   row < from.rows ? k : 0};
-    const int units = steps * step_units<T>;
+    const int copy = (first + place) / to.rows, row = (first + place) % to.rows;
+    const unit_reader reader = {batch_of<float>(from, copy) + row * from.row_stride, from.k_stride,
+                                copy < to.copies ? k : 0};
+    const int units = steps * step_units;
+    /* Most rows are read once, and wait in registers for their scale. */
+    const unit kept[] = {reader.read(share), reader.read(share + row_threads)};
     extremes seen = {0, ~0U};
 
-    for (int number = share + row_threads;
-         from.k_stride == 1 && number * unit_elements < reader.length; number += row_threads)
-        prefetch(reader.row + number * unit_elements);
-#pragma unroll 1
-    for (int number = share; number < units; number += row_threads)
+    seen.note(kept[0]);
+    seen.note(kept[1]);
+#pragma unroll 2
+    for (int number = share + 2 * row_threads; number < units; number += row_threads)
         seen.note(reader.read(number));
     found[share * block_rows + place] = seen;
     __syncthreads();
+    if (copy >= to.copies)
+        return;
     for (int i = place; i < block_threads; i += block_rows)
         seen = {max(seen.largest, found[i].largest),
                 min(seen.below_smallest, found[i].below_smallest)};
 
     const float scale = seen.scale(), factor = __frcp_rn(scale);
-    char *const panel = to.slabs + static_cast<int64_t>(first / DENSE_SIDE) * steps * SLAB_BYTES;
+    char *const values = to.values + static_cast<int64_t>(first + place) * steps * SLAB_ROW_BYTES;
 
     if (share == 0)
         to.scales[first + place] = scale;
+#pragma unroll
+    for (int i = 0; i < 2; i++) {
+        if (share + i * row_threads < units)
+            write_unit(values, share + i * row_threads, kept[i], factor);
+    }
 #pragma unroll 1
-    for (int number = share; number < units; number += row_threads)
-        write_unit<T>(panel, row % DENSE_SIDE, number, reader.read(number), factor);
+    for (int number = share + 2 * row_threads; number < units; number += row_threads)
+        write_unit(values, number, reader.read(number), factor);
 }
 
-__host__ __device__ int padded_rows(const split_operand &operand)
+__host__ __device__ int blocks_of(const split_operand &operand, int share_bits)
 {
-    return operand.copies * operand.panels * DENSE_SIDE;
+    return (operand.copies * operand.rows - 1) / (block_threads >> share_bits) + 1;
 }
 
-template <typename T>
 __global__ void __launch_bounds__(block_threads)
     split(const problem problem, const split_operands to, int share_bits)
 {
-    const int first = blockIdx.x * (block_threads >> share_bits), rows_of_a = padded_rows(to.a);
-    const bool of_a = first < rows_of_a;
+    const int blocks_of_a = blocks_of(to.a, share_bits);
+    const bool of_a = static_cast<int>(blockIdx.x) < blocks_of_a;
     const operand from = of_a ? problem.a : problem.b;
     const split_operand target = of_a ? to.a : to.b;
 
 #if __CUDA_ARCH__ >= 900
     cudaTriggerProgrammaticLaunchCompletion();
 #endif
-    if (output<T>(problem, 0).multiplies)
-        split_rows<T>(from, target, static_cast<int>(problem.k), to.steps,
-                      of_a ? first : first - rows_of_a, share_bits);
+    if (output<float>(problem, 0).multiplies)
+        split_rows(from, target, static_cast<int>(problem.k), to.steps,
+                   (blockIdx.x - (of_a ? 0 : blocks_of_a)) * (block_threads >> share_bits),
+                   share_bits);
 }
 
 } // namespace
 
 sg_status launch_split(const context *context, const problem *problem, const split_operands *to)
 {
-    const sg_datatype type = problem->input_type;
     const bool contiguous = problem->a.k_stride == 1 && problem->b.k_stride == 1;
     /* 2^share_bits threads share a row. If k is strided, a warp's loads go across rows instead. */
-    const int share_bits = problem->k <= 32 ? 2 : problem->k <= 64 || !contiguous ? 3 : 4;
+    const int share_bits = problem->k <= 32 ? 2 : problem->k <= 128 || !contiguous ? 3 : 4;
 
-    return launch(
-        context,
-        type == sg_datatype_f32   ? split<float>
-        : type == sg_datatype_f16 ? split<f16>
-                                  : split<bf16>,
-        {(padded_rows(to->a) + padded_rows(to->b)) / (block_threads >> share_bits), block_threads},
-        *problem, *to, share_bits);
+    return launch(context, split,
+                  {blocks_of(to->a, share_bits) + blocks_of(to->b, share_bits), block_threads},
+                  *problem, *to, share_bits);
 }

@@ -11,6 +11,18 @@ void note(planning &planning, cudaError_t error)
     planning.status = status_of(error, sg_status_internal_error, "planning");
 }
 
+__global__ void key_by_rank(int count, const entry_list list, const int32_t *ranks,
+                            const sort_arrays to)
+{
+    const int i = thread_number();
+
+    if (i >= count)
+        return;
+    if (ranks)
+        to.keys[i] = ranks[list.rows[i]];
+    to.numbers[i] = i;
+}
+
 } // namespace
 
 bool stream_is_capturing(const context *context)
@@ -45,17 +57,31 @@ void sum_prefixes(planning &planning, uint32_t *values, int count)
                                                      count, stream_of(planning.context)));
 }
 
-void clear(planning &planning, void *memory, size_t bytes)
+void fill(planning &planning, void *memory, uint8_t byte, size_t bytes)
 {
     if (!planning.status)
-        note(planning, cudaMemsetAsync(memory, 0, bytes, stream_of(planning.context)));
+        note(planning, cudaMemsetAsync(memory, byte, bytes, stream_of(planning.context)));
+}
+
+void fetch(planning &planning, void *to_host, const void *from_device, size_t bytes)
+{
+    if (!planning.status)
+        note(planning, cudaMemcpyAsync(to_host, from_device, bytes, cudaMemcpyDeviceToHost,
+                                       stream_of(planning.context)));
+    if (!planning.status)
+        note(planning, cudaStreamSynchronize(stream_of(planning.context)));
 }
 
 void fetch_survey(planning &planning)
 {
-    if (!planning.status)
-        note(planning, cudaMemcpyAsync(&planning.survey, planning.on_device, sizeof(survey),
-                                       cudaMemcpyDeviceToHost, stream_of(planning.context)));
-    if (!planning.status)
-        note(planning, cudaStreamSynchronize(stream_of(planning.context)));
+    fetch(planning, &planning.survey, planning.on_device, sizeof(survey));
+}
+
+void order_by_row(planning &planning)
+{
+    const int count = planning.list.count;
+
+    for_each(planning, key_by_rank, count, planning.list, planning.ranks, planning.sorted);
+    if (planning.ranks)
+        sort_pairs(planning, count, 0, planning.rows - 1);
 }

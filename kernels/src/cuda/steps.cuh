@@ -14,10 +14,14 @@ void sort_pairs(planning &planning, int count, int first_bit, uint32_t largest_k
 /* Replaces each value by the sum of it and those before it. */
 void sum_prefixes(planning &planning, uint32_t *values, int count);
 
-void clear(planning &planning, void *memory, size_t bytes);
+void fill(planning &planning, void *memory, uint8_t byte, size_t bytes);
 
-/* Waits for the stream. */
+/* Both wait for the stream. */
+void fetch(planning &planning, void *to_host, const void *from_device, size_t bytes);
 void fetch_survey(planning &planning);
+
+/* Lists all entries in `sorted`: by the ranks of their rows if there are any, or as they come. */
+void order_by_row(planning &planning);
 
 /* For kernels with one thread for each i below `count`, their first parameter. */
 template <typename Kernel, typename... Arguments>
@@ -32,6 +36,11 @@ void for_each(planning &planning, Kernel kernel, int count, Arguments... argumen
 DEVICE int thread_number()
 {
     return blockIdx.x * step_threads + threadIdx.x;
+}
+
+DEVICE int rank_of(const int32_t *ranks, int row)
+{
+    return ranks ? ranks[row] : row;
 }
 
 #endif

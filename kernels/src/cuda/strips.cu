@@ -30,12 +30,12 @@ template <typename T, int RowBits> struct strip_view {
     const int32_t *columns;
     int first_row;
 
-    DEVICE int bias(int cell) const
+    DEVICE int bias(unsigned cell) const
     {
         return shared.biases[shared.sums.row_of(cell)];
     }
 
-    DEVICE sum_of<T> sum(int cell) const
+    DEVICE sum_of<T> sum(unsigned cell) const
     {
         return shared.sums.cells[cell];
     }
@@ -51,14 +51,25 @@ template <typename T, int RowBits> struct strip_view {
     }
 };
 
-template <typename T, int RowBits> struct strip_product {
+template <typename Vector> DEVICE void exchange_if(bool wanted, Vector &x, Vector &y)
+{
+#pragma unroll
+    for (int i = 0; i < Vector::count; i++) {
+        const auto first = x.elements[i], second = y.elements[i];
+
+        x.elements[i] = wanted ? second : first;
+        y.elements[i] = wanted ? first : second;
+    }
+}
+
+/* `Depth` vectors of each row are in flight together. */
+template <typename T, int RowBits, int Depth> struct strip_product {
     using Vector = piece<T, true>;
 
     static constexpr int a_rows = (1 << RowBits) / 8, all_rows = a_rows + b_rows;
-    /* Vectors of each row in flight. One is enough if there is much work for each. */
-    static constexpr int depth = sizeof(T) == 2 || RowBits == TALL_STRIP_ROW_BITS ? 1 : 2;
 
     const char *rows[all_rows];
+    bool conjugate_b; /* and not A, whose conjugate is applied to the sums */
     accumulator<T> sums[a_rows / 2][b_rows];
 
     DEVICE void aim(const problem &problem, int64_t batch, int first_row, int4 listed)
@@ -67,6 +78,7 @@ template <typename T, int RowBits> struct strip_product {
                   rows_below = static_cast<int>(problem.a.rows) - 1 - first_row;
         const int columns[] = {listed.x, listed.y, listed.z, listed.w};
 
+        conjugate_b = problem.a.conjugate != problem.b.conjugate;
 #pragma unroll
         for (int i = 0; i < all_rows; i++) {
             const operand &operand = i < a_rows ? problem.a : problem.b;
@@ -82,16 +94,17 @@ template <typename T, int RowBits> struct strip_product {
     template <int Rows> DEVICE void multiply(const Vector (&vectors)[Rows])
     {
 #pragma unroll
-        for (int l = 0; l < Vector::count; l += 2) {
+        for (int l = 0; l < vector_factors<T>; l += 2) {
 #pragma unroll
             for (int i = 0; i < a_rows; i += 2) {
-                const factor<T> a[] = {vectors[i].elements[l], vectors[i + 1].elements[l],
-                                       vectors[i].elements[l + 1], vectors[i + 1].elements[l + 1]};
+                const factor<real_of<T>> a[] = {
+                    factor_at(vectors[i], l), factor_at(vectors[i + 1], l),
+                    factor_at(vectors[i], l + 1), factor_at(vectors[i + 1], l + 1)};
 
 #pragma unroll
                 for (int j = a_rows; j < Rows; j++)
                     sums[i / 2][j - a_rows].add(
-                        a, {vectors[j].elements[l], vectors[j].elements[l + 1]});
+                        conjugate_b, a, {factor_at(vectors[j], l), factor_at(vectors[j], l + 1)});
             }
         }
     }
@@ -100,6 +113,11 @@ template <typename T, int RowBits> struct strip_product {
      */
     template <int Count, int Rows> DEVICE void advance(bool loads)
     {
+        /*
+         * The half lines of neighbouring rows would meet in the same banks, so odd rows load their
+         * halves in the opposite order. Only doubles leave the time to exchange them again.
+         */
+        const bool exchanges = Count == 2 && sizeof(T) == sizeof(double) && threadIdx.x & row_lanes;
         Vector vectors[Count][Rows] = {};
 
 #pragma unroll
@@ -107,10 +125,14 @@ template <typename T, int RowBits> struct strip_product {
 #pragma unroll
             for (int step = 0; step < Count; step++) {
                 if (loads)
-                    vectors[step][i] = Vector::at(rows[i] + step * row_lanes * VECTOR_BYTES);
+                    vectors[step][i] =
+                        Vector::at(rows[i] + (step ^ exchanges) * row_lanes * VECTOR_BYTES);
             }
             rows[i] += Count * row_lanes * VECTOR_BYTES;
         }
+#pragma unroll
+        for (int i = 0; i < Rows; i++)
+            exchange_if(exchanges, vectors[0][i], vectors[Count - 1][i]);
 #pragma unroll
         for (int step = 0; step < Count; step++)
             multiply(vectors[step]);
@@ -122,30 +144,35 @@ template <typename T, int RowBits> struct strip_product {
         int left = row_vectors;
 
 #pragma unroll 1
-        for (; is_full && left >= depth * row_lanes; left -= depth * row_lanes)
-            advance<depth, all_rows>(true);
+        for (; is_full && left >= Depth * row_lanes; left -= Depth * row_lanes)
+            advance<Depth, all_rows>(true);
 #pragma unroll 1
-        for (; left >= depth * row_lanes; left -= depth * row_lanes)
-            advance<depth, all_rows - b_rows / 2>(true);
+        for (; left >= Depth * row_lanes; left -= Depth * row_lanes)
+            advance<Depth, all_rows - b_rows / 2>(true);
 #pragma unroll 1
         for (; left > 0; left -= row_lanes)
             advance<1, all_rows>(static_cast<int>(threadIdx.x % row_lanes) < left);
     }
 
-    template <typename Sums> DEVICE void put(Sums &to) const
+    template <typename Sums> DEVICE void put(Sums &to, bool conjugate) const
     {
 #pragma unroll
         for (int i = 0; i < a_rows / 2 * b_rows; i++) {
             const accumulator<T> &from = sums[i / b_rows][i % b_rows];
+            const auto total = [&](int j) { return conjugate_if(conjugate, from.total(j)); };
 
-            to.put(i / b_rows * 16, i % b_rows * 8,
-                   {from.total(0), from.total(1), from.total(2), from.total(3)});
+            to.put(i / b_rows * 16, i % b_rows * 8, {total(0), total(1), total(2), total(3)});
         }
     }
 };
 
-template <typename T, int RowBits, typename Form>
-__global__ void BLOCK_BOUNDS(block_threads, sizeof(T) == 2 ? 6 : 4)
+template <typename T, int Depth>
+constexpr int resident_blocks = sizeof(T) == 2       ? (Depth == 1 ? 7 : 5)
+                                : is_complex_type<T> ? 3
+                                                     : 4;
+
+template <typename T, int RowBits, int Depth, typename Form>
+__global__ void BLOCK_BOUNDS(block_threads, (resident_blocks<T, Depth>))
     strips(const tile_list list, const Form form, int64_t first_batch)
 {
     __shared__ strip_shared<T, RowBits> block_shared[block_strips];
@@ -166,28 +193,30 @@ __global__ void BLOCK_BOUNDS(block_threads, sizeof(T) == 2 ? 6 : 4)
     const int32_t *const columns = list.columns + number * STRIP_COLUMNS;
     const int4 listed = read_once(reinterpret_cast<const int4 *>(columns) + lane / row_lanes);
     const tile tile = tile_at(list, number);
-    strip_product<T, RowBits> product = {};
+    strip_product<T, RowBits, Depth> product = {};
     cell_batch<team_lanes, 4> cells;
 
     product.aim(problem, batch, tile.first_row, listed);
     if (lane < 1 << RowBits)
         shared.biases[lane] = read_once(list.biases + (number << RowBits) + lane);
-    cells.start(list, tile, lane);
+    cells.load(list, tile.begin + lane, tile.end);
+    prefetch_entries<team_lanes>(list, tile.begin + (list.positions ? 0 : cells.stride), tile.end,
+                                 lane);
     /* Columns ascend, so any but the first that is 0 only fills the strip up. */
     if (output<T>(problem, batch).multiplies)
         product.run(static_cast<int>(problem.k) / piece<T, true>::count,
                     count_lanes(listed.z != 0) > 0);
-    product.put(shared.sums);
+    product.put(shared.sums, problem.a.conjugate);
     __syncwarp();
     store_tile<T>(problem, batch, list, tile, lane, cells,
                   strip_view<T, RowBits>{shared, columns, tile.first_row});
 }
 
-template <typename T, int RowBits>
-sg_status launch_height(const context *context, const problem &problem, const tile_list &list)
+template <typename T, int RowBits, int Depth>
+sg_status launch_shape(const context *context, const problem &problem, const tile_list &list)
 {
     return with_form(problem, [&](auto form) {
-        return launch_batches(context, strips<T, RowBits, decltype(form)>,
+        return launch_batches(context, strips<T, RowBits, Depth, decltype(form)>,
                               {divide_up(list.count, block_strips), block_threads, problem.batches},
                               list, form);
     });
@@ -198,13 +227,19 @@ sg_status launch_height(const context *context, const problem &problem, const ti
 sg_status launch_strips(const context *context, const problem *problem, const tile_list *list)
 {
     if (list->row_bits == TALL_STRIP_ROW_BITS)
-        return launch_height<double, TALL_STRIP_ROW_BITS>(context, *problem, *list);
+        return launch_shape<double, TALL_STRIP_ROW_BITS, 1>(context, *problem, *list);
     return with_type(problem->input_type, [&](auto value) {
         using T = decltype(value);
 
-        if constexpr (std::is_floating_point_v<sum_of<T>>)
-            return launch_height<T, STRIP_ROW_BITS>(context, *problem, *list);
-        else
-            return refuse(sg_status_internal_error, "the strip path has no complex types");
+        /* One vector is enough if there is much work for each, or if more warps make up for it. */
+        if constexpr (sizeof(T) == 2) {
+            const bool fills_device = list->count * problem->batches >
+                                      resident_blocks<T, 2> * block_strips * context->processors;
+
+            if (problem->k < (fills_device ? 256 : 64))
+                return launch_shape<T, STRIP_ROW_BITS, 1>(context, *problem, *list);
+        }
+        return launch_shape < T, STRIP_ROW_BITS,
+               is_complex_type<T> ? 1 : 2 > (context, *problem, *list);
     });
 }

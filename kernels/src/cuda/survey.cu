@@ -11,8 +11,7 @@ __global__ void key_by_column(int count, const entry_list list, uint32_t columns
 
     if (i >= count)
         return;
-    to.keys[i] = min(static_cast<uint32_t>(list.columns[i]), columns);
-    to.numbers[i] = i;
+    to.keys[i] = min(static_cast<uint32_t>(list.columns[to.numbers[i]]), columns);
 }
 
 /* Whether this call was the first to set the bit. */
@@ -32,36 +31,49 @@ DEVICE void count_in(int32_t *counters, int number)
         atomicAdd(counters + number, __popc(same));
 }
 
+/* Counts an entry at `place` along its line, and returns the bits in which that is new. */
+DEVICE int count_reuse(reuse &reuse, bool repeats, uint32_t place, uint32_t place_before)
+{
+    const int bits = repeats ? INDEX_BITS - __clz(place ^ place_before) : INDEX_BITS;
+
+    if (repeats)
+        count_in(reuse.repeats, bits);
+    else
+        atomicAdd(&reuse.lines, 1);
+    return bits;
+}
+
 /* `tile_marks` is NULL or has a bit for each dense tile. */
-__global__ void count_repeats(int count, const entry_list list, uint32_t columns,
-                              const sort_arrays sorted, uint32_t *tile_marks, survey *total)
+__global__ void count_repeats(int count, const entry_list list, const int32_t *ranks,
+                              uint32_t columns, const sort_arrays sorted, uint32_t *tile_marks,
+                              survey *total)
 {
     constexpr int counters = sizeof(survey) / sizeof(int32_t);
     __shared__ survey found;
-    const int i = thread_number();
+    int32_t *const counts = reinterpret_cast<int32_t *>(&found);
+    const int i = thread_number(), before = max(i - 1, 0);
 
     if (threadIdx.x < counters)
-        reinterpret_cast<int32_t *>(&found)[threadIdx.x] = 0;
+        counts[threadIdx.x] = 0;
     __syncthreads();
+    if (i < count && list.columns[i] >= 0)
+        count_reuse(found.of_rows,
+                    i > 0 && list.rows[before] == list.rows[i] && list.columns[before] >= 0,
+                    list.columns[i], list.columns[before]);
     if (i < count && sorted.keys[i] < columns) {
-        const uint32_t column = sorted.keys[i], row = list.rows[sorted.numbers[i]];
-        const bool repeats = i > 0 && sorted.keys[i - 1] == column;
-        const int bits = repeats ? 32 - __clz(row ^ list.rows[sorted.numbers[i - 1]]) : ROW_BITS;
+        const uint32_t column = sorted.keys[i], row = rank_of(ranks, list.rows[sorted.numbers[i]]);
+        const int bits = count_reuse(found.of_columns, i > 0 && sorted.keys[before] == column, row,
+                                     rank_of(ranks, list.rows[sorted.numbers[before]]));
         const uint32_t tiles_across = (columns + DENSE_SIDE - 1) / DENSE_SIDE;
 
         atomicAdd(&found.entries, 1);
-        if (repeats)
-            count_in(found.repeats, bits);
-        else
-            atomicAdd(&found.columns, 1);
         if (tile_marks && bits > DENSE_BITS &&
             mark(tile_marks, row / DENSE_SIDE * tiles_across + column / DENSE_SIDE))
             atomicAdd(&found.dense_tiles, 1);
     }
     __syncthreads();
-    if (threadIdx.x<counters &&reinterpret_cast<int32_t *>(&found)[threadIdx.x]> 0)
-        atomicAdd(reinterpret_cast<int32_t *>(total) + threadIdx.x,
-                  reinterpret_cast<int32_t *>(&found)[threadIdx.x]);
+    if (threadIdx.x < counters && counts[threadIdx.x] != 0)
+        atomicAdd(reinterpret_cast<int32_t *>(total) + threadIdx.x, counts[threadIdx.x]);
 }
 
 } // namespace
@@ -73,12 +85,14 @@ void survey_pattern(planning *planning)
         divide_up(planning->rows, DENSE_SIDE) * divide_up(planning->columns, DENSE_SIDE);
     const bool counts_tiles = tiles <= min_of(32LL * count, INT32_MAX);
 
+    order_by_row(*planning);
     for_each(*planning, key_by_column, count, planning->list, planning->columns, planning->sorted);
     sort_pairs(*planning, count, 0, planning->columns);
-    clear(*planning, planning->on_device, sizeof(survey));
+    fill(*planning, planning->on_device, 0, sizeof(survey));
     if (counts_tiles)
-        clear(*planning, planning->sorted.spare_keys, divide_up(tiles, 32) * sizeof(uint32_t));
-    for_each(*planning, count_repeats, count, planning->list, planning->columns, planning->sorted,
-             counts_tiles ? planning->sorted.spare_keys : nullptr, planning->on_device);
+        fill(*planning, planning->sorted.spare_keys, 0, divide_up(tiles, 32) * sizeof(uint32_t));
+    for_each(*planning, count_repeats, count, planning->list, planning->ranks, planning->columns,
+             planning->sorted, counts_tiles ? planning->sorted.spare_keys : nullptr,
+             planning->on_device);
     fetch_survey(*planning);
 }

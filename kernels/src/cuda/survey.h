@@ -4,17 +4,24 @@
 
 #include "cuda/tiles.h"
 
-enum { ROW_BITS = 32 };
+enum { INDEX_BITS = 32 };
+
+/*
+ * How often neighbouring lines of C meet the same line across them. With the entries sorted by
+ * column and then row, each but the first of its column counts under the number of low bits in
+ * which its row may differ from the one before. So panels of 2^b rows load a column anew for each
+ * of the `lines`, and for the entries counted above b. Or the same with rows and columns exchanged.
+ */
+struct reuse {
+    int32_t repeats[INDEX_BITS];
+    int32_t lines; /* that are used */
+};
 
 struct survey {
-    /*
-     * With the entries sorted by column and then row, each but the first of its column counts
-     * under the number of low bits in which its row may differ from the one before. So a panel
-     * of 2^b rows loads a column anew for `columns` and for the entries counted above b.
-     */
-    int32_t repeats[ROW_BITS];
-    int32_t columns, entries; /* those that are used, and those that are not padding */
-    int32_t dense_tiles;      /* 0 if there was no room to count them */
+    struct reuse of_columns;
+    struct reuse of_rows; /* as the entries come, which overrates the loads if they are unsorted */
+    int32_t entries;      /* that are not padding */
+    int32_t dense_tiles;  /* 0 if there was no room to count them */
     /* Found while tiles are built: */
     int32_t tiles;
     int32_t has_gaps; /* the entries in some row of a tile are not adjacent in C */
@@ -37,6 +44,7 @@ struct planning {
     int32_t rows, columns;
     struct sort_arrays sorted;
     struct workspace tile_space, sort_space;
+    int32_t *ranks; /* NULL, or each row's place in the order in which panels are formed */
     struct survey *on_device, survey;
     sg_status status; /* each function below does nothing after a failure */
 };
@@ -48,8 +56,18 @@ extern "C" {
 /* A stream that is being captured cannot be waited for. */
 bool stream_is_capturing(const struct context *context);
 
+/* As in struct planner. Waits for the stream, or finds none if it cannot. */
+sg_status find_copies(const struct context *context, const struct problem *problem,
+                      void *scratch_word, bool *are_copies);
+
 /* Fills `survey`, and leaves the entries sorted by column. Waits for the stream. */
 void survey_pattern(struct planning *planning);
+
+/* Sets `ranks`, in `tile_space`, or returns false if there is no room. Spoils `sorted`. */
+bool cluster_rows(struct planning *planning);
+
+/* Takes each band of columns row by row, in the order of `ranks` if there are any. */
+struct entry_list build_bands(struct planning *planning, int32_t band_columns);
 
 /* One of these two may follow survey_pattern(). A sweep takes each panel column by column. */
 struct entry_list build_sweep(struct planning *planning, int32_t panel_rows);

@@ -33,16 +33,16 @@ SHARED_INLINE int strip_column_place(int column)
     return column % 8 * 4 + column / 8;
 }
 
-/* An operand as the dense path reads it: see split.cu. */
+/* An f32 operand as the dense path reads it: see split.cu. Both arrays go by copy and row. */
 struct split_operand {
-    char *slabs;   /* by copy, panel of 128 rows, and step along k */
-    float *scales; /* by copy and row, with rows rounded up to whole panels */
-    int32_t panels, copies;
+    char *values;
+    float *scales;
+    int32_t rows, copies;
 };
 
 struct split_operands {
     struct split_operand a, b;
-    int32_t steps;
+    int32_t steps; /* slabs along k */
 };
 
 #ifdef __cplusplus
@@ -56,9 +56,10 @@ sg_status launch_strips(const struct context *context, const struct problem *pro
 /* Finds out whether the loaded code has the dense path, and readies it. */
 sg_status dense_open(struct context *context);
 
-/* For f16, bf16 and f32. launch_dense() must directly follow launch_split(). */
 sg_status launch_split(const struct context *context, const struct problem *problem,
                        const struct split_operands *split);
+
+/* In f32 it must directly follow launch_split(). 16-bit types need vector rows, and no `split`. */
 sg_status launch_dense(const struct context *context, const struct problem *problem,
                        const struct split_operands *split, const struct tile_list *list);
 

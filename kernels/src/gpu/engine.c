@@ -24,6 +24,11 @@ static size_t later_of(size_t x, size_t y)
     return x > y ? x : y;
 }
 
+static bool has_own_indices(const struct pattern *pattern)
+{
+    return pattern->rows.batch_stride || pattern->columns.batch_stride;
+}
+
 static struct layout lay_out(const struct problem *problem)
 {
     const struct pattern *const pattern = &problem->pattern;
@@ -31,7 +36,7 @@ static struct layout lay_out(const struct problem *problem)
     struct layout layout = {0};
 
     if (pattern->entries < LEAST_LISTED_ENTRIES || pattern->entries > MOST_LISTED_ENTRIES ||
-        pattern->rows.batch_stride || pattern->columns.batch_stride ||
+        (has_own_indices(pattern) && !planner) ||
         max_of(problem->a.rows, problem->b.rows) > INT32_MAX)
         return layout;
     layout.rows = workspace_reserve(&layout.list_end, array_bytes);
@@ -79,10 +84,18 @@ static sg_status gpu_plan(const struct context *context, const struct problem *p
                           struct plan *plan)
 {
     const struct layout layout = lay_out(problem);
+    const int64_t share = problem->pattern.entries / context->processors;
     char *const start = plan->workspace.start;
 
     if (layout.list_end == 0)
         return sg_status_success;
+    if (has_own_indices(&problem->pattern)) {
+        bool are_copies = false;
+        const sg_status status = planner->find_copies(context, problem, start, &are_copies);
+
+        if (status || !are_copies)
+            return status;
+    }
     plan->path = PATH_LIST;
     plan->list = (struct entry_list){
         .rows = (int32_t *)(start + layout.rows),
@@ -90,6 +103,7 @@ static sg_status gpu_plan(const struct context *context, const struct problem *p
         .positions =
             is_renumbered(&problem->pattern) ? (int32_t *)(start + layout.positions) : NULL,
         .count = (int32_t)problem->pattern.entries,
+        .in_long_runs = share >= LEAST_RUN_ENTRIES && share <= MOST_RUN_ENTRIES,
     };
 
     const sg_status status = launch_list(context, &problem->pattern, &plan->list);
@@ -113,9 +127,9 @@ static sg_status multiply(const struct context *context, const struct problem *p
     sg_status status = sg_status_success;
 
     *path = plan->path;
-    if (planner && vector_rows && planner->try_strips(context, problem, plan, &status))
+    if (planner && vector_rows && planner->try_tiles(context, problem, plan, &status))
         return status;
-    if ((plan->path == PATH_LIST || plan->path == PATH_SWEEP) && (vector_rows || short_rows)) {
+    if ((plan->path & PATHS_WITH_A_LIST) && (vector_rows || short_rows)) {
         struct problem listed = *problem;
 
         if (plan->path == PATH_SWEEP) {
@@ -139,7 +153,7 @@ static sg_status gpu_compute(const struct context *context, const struct problem
 
     if (problem_only_scales(given))
         problem.k = 0;
-    if (planner && planner->try_dense(context, &problem, plan, plan_end, &status)) {
+    if (planner && planner->try_split(context, &problem, plan, plan_end, &status)) {
         *paths |= PATH_DENSE;
         return status;
     }

@@ -1,11 +1,17 @@
 /* The gather kernel that reads the caller's own index arrays, and so needs no plan. */
+#include <math.h>
+
 #include "gpu/gather.cuh"
 #include "gpu/locate.cuh"
 
 namespace
 {
 
-constexpr int block_threads = 256, resident_blocks = 4, most_rounds = 4;
+constexpr int block_threads = 256, resident_blocks = 4, most_rounds = 8;
+
+/* Of A, for each block. With more, blocks that run together lie too far apart to share rows of B.
+ */
+constexpr double most_block_bytes = 24 << 10;
 
 template <typename T, typename Shape>
 __global__ void BLOCK_BOUNDS(block_threads, resident_blocks)
@@ -14,7 +20,7 @@ __global__ void BLOCK_BOUNDS(block_threads, resident_blocks)
     const int64_t batch = first_batch + blockIdx.y;
     const int64_t begin = static_cast<int64_t>(blockIdx.x) * block_entries;
     const int count = static_cast<int>(min_of(block_entries, problem.pattern.entries - begin));
-    const entry_run run(problem.pattern, batch, begin, count);
+    const entry_run<block_threads> run(problem.pattern, batch, begin, count);
 
 #pragma unroll 1
     for (int first = 0; first < count; first += Shape::round_entries(block_threads)) {
@@ -30,9 +36,12 @@ template <typename T, typename Shape>
 sg_status launch_shape(const context *context, const problem &problem)
 {
     const int64_t entries = problem.pattern.entries, round = Shape::round_entries(block_threads);
+    const double round_bytes =
+        static_cast<double>(round * problem.k * sizeof(T)) * problem.a.rows / entries;
     /* Longer blocks spread the cost of finding their rows, once the device is full. */
     const int64_t rounds =
-        min_of(most_rounds, divide_up(entries, resident_blocks * round * context->processors));
+        min_of(static_cast<int64_t>(fmin(most_rounds, ceil(most_block_bytes / (round_bytes + 1)))),
+               divide_up(entries, resident_blocks * round * context->processors));
     const int64_t block_entries = round_up(divide_up(entries, most_blocks), rounds * round);
 
     return launch_batches(context, gather<T, Shape>,

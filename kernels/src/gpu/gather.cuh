@@ -66,12 +66,19 @@ sg_status with_shape(const problem &problem, Function function)
         return function(gather_shape<16, 4, 2, true, 2>{});
 }
 
-/* A lane's view of the rows of an operand, within one pass along k. */
-template <typename T, typename Shape> struct row_reader {
+/* A lane's view of the rows of an operand, within one pass along k, which may be `Full`. */
+template <typename T, typename Shape, bool Full> struct row_reader {
     using Piece = piece<T, Shape::vectors>;
     using Index = typename Shape::Index;
 
-    const char *start;
+    /*
+     * Groups whose loads take half a cache line each would meet in the same banks, so every other
+     * group takes the halves in the opposite order.
+     */
+    static constexpr int ways =
+        Full && Shape::vectors && Shape::lanes == 4 && Shape::loads > 1 ? 2 : 1;
+
+    const char *starts[ways];
     Index row_bytes, load_bytes;
 
     DEVICE row_reader(const operand &operand, int64_t batch, Index first_piece)
@@ -79,10 +86,14 @@ template <typename T, typename Shape> struct row_reader {
     {
         const Index piece_bytes = sizeof(Piece) * (Shape::vectors ? 1 : operand.k_stride);
 
-        start =
-            reinterpret_cast<const char *>(batch_of<T>(operand, batch)) + first_piece * piece_bytes;
         load_bytes = Shape::lanes * piece_bytes;
-        pin(start);
+#pragma unroll
+        for (int i = 0; i < ways; i++) {
+            starts[i] = reinterpret_cast<const char *>(batch_of<T>(operand, batch)) +
+                        first_piece * piece_bytes +
+                        (i ^ threadIdx.x / Shape::lanes % ways) * load_bytes;
+            pin(starts[i]);
+        }
         pin(row_bytes);
     }
 
@@ -90,14 +101,15 @@ template <typename T, typename Shape> struct row_reader {
     template <bool Wanted>
     DEVICE void read(Index row, int count, Piece (&pieces)[Shape::loads]) const
     {
-        const char *const address = start + static_cast<uint64_t>(row) * row_bytes;
-
 #pragma unroll
         for (int i = 0; i < Shape::loads; i++) {
+            const char *const address = starts[i % ways] + static_cast<uint64_t>(row) * row_bytes +
+                                        i / ways * ways * uint64_t{load_bytes};
+
             if (Wanted)
-                pieces[i] = Piece::at(address + i * uint64_t{load_bytes});
+                pieces[i] = Piece::at(address);
             else
-                pieces[i].replace_if(i < count, address + i * uint64_t{load_bytes});
+                pieces[i].replace_if(i < count, address);
         }
     }
 };
@@ -138,7 +150,6 @@ template <int Lanes, int Entries, typename Sum> DEVICE Sum reduce_transposed(Sum
 
 /* The sums of a group's entries. Each lane knows the row and column of one. */
 template <typename T, typename Shape> struct group_sums {
-    using Reader = row_reader<T, Shape>;
     using Index = typename Shape::Index;
 
     Index row, column;
@@ -149,6 +160,7 @@ template <typename T, typename Shape> struct group_sums {
     template <bool Full>
     DEVICE void add(const problem &problem, int64_t batch, Index first_piece, int count)
     {
+        using Reader = row_reader<T, Shape, Full>;
         const Reader a_rows(problem.a, batch, first_piece), b_rows(problem.b, batch, first_piece);
         /* a * conj(b) is conj(conj(a) * b), so only the row that is kept needs changing. */
         const bool conjugate_a = problem.a.conjugate != problem.b.conjugate;

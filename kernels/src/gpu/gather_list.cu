@@ -5,7 +5,7 @@
 namespace
 {
 
-constexpr int small_block = 128, large_block = 1024, most_block_entries = 4096;
+constexpr int small_block = 128, large_block = 1024;
 
 template <typename T, typename Shape, typename Form>
 __global__ void BLOCK_BOUNDS(large_block, 1)
@@ -30,26 +30,28 @@ __global__ void BLOCK_BOUNDS(large_block, 1)
     }
 }
 
-/*
- * Small blocks balance best. But one large block on each multiprocessor, with a long run of
- * entries, finds more rows in its cache and starts sooner.
- */
+/* Further rounds pay with short rows, since their part of the list is fetched during the first. */
+template <typename Shape> int64_t small_block_entries(int64_t share)
+{
+    constexpr int round_vectors = Shape::lanes * Shape::loads;
+    constexpr int64_t most_entries = round_vectors <= 8 ? 512 : round_vectors <= 16 ? 256 : 1;
+    const int64_t wanted = share > 3 * MOST_RUN_ENTRIES ? most_entries
+                           : share > MOST_RUN_ENTRIES   ? most_entries / 2
+                                                        : 1;
+
+    return round_up(wanted, Shape::round_entries(small_block));
+}
+
 template <typename T, typename Shape, typename Form>
 sg_status launch_shape(const context *context, const Form &form, int64_t batches,
                        const entry_list &list)
 {
     const int64_t share = divide_up(list.count, context->processors);
-    const bool large =
-        list.in_cache_panels || (share >= large_block / 2 && share <= most_block_entries);
-    /* With short rows a second round pays, since its part of the list is fetched during the first.
-     */
-    const int64_t small_rounds =
-        share > most_block_entries && Shape::lanes * Shape::loads <= 8 ? 2 : 1;
-    const int64_t waves = divide_up(share, most_block_entries);
-    const int64_t block_entries = large
-                                      ? round_up(divide_up(share, waves), team_lanes)
-                                      : round_up(divide_up(list.count, most_blocks),
-                                                 Shape::round_entries(small_block) * small_rounds);
+    const int64_t waves = divide_up(share, MOST_RUN_ENTRIES);
+    const bool large = list.in_long_runs;
+    const int64_t block_entries =
+        large ? round_up(divide_up(share, waves), team_lanes)
+              : round_up(divide_up(list.count, most_blocks), small_block_entries<Shape>(share));
 
     return launch_batches(
         context, gather_list<T, Shape, Form>,

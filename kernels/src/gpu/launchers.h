@@ -12,6 +12,9 @@ extern "C" {
 /* The widest load of one thread. */
 enum { VECTOR_BYTES = 16 };
 
+/* The entries of a list that a large block takes. Below the least, too many threads would idle. */
+enum { LEAST_RUN_ENTRIES = 512, MOST_RUN_ENTRIES = 4096 };
+
 /* Describes the current device. */
 sg_status device_open(struct context *context);
 

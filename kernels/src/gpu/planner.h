@@ -14,17 +14,21 @@ struct planner {
     /* Where the dense path's copies of A and B end if they start at `offset`, after the plan. */
     size_t (*copies_end)(const struct context *context, const struct problem *problem,
                          size_t offset);
+    /* Whether every batch has the indices of the first, so that one plan serves all. */
+    sg_status (*find_copies)(const struct context *context, const struct problem *problem,
+                             void *scratch_word, bool *are_copies);
     /*
      * Replaces the list in `plan` if something else would be faster. `vector_rows`: whether calls
      * with aligned pointers will have them.
      */
     sg_status (*improve)(const struct context *context, const struct problem *problem,
                          size_t offset, bool vector_rows, struct plan *plan);
-    /* Each does nothing and returns false if the plan does not suit this call. */
-    bool (*try_dense)(const struct context *context, const struct problem *problem,
+    /* Each does nothing and returns false if the plan does not suit this call. The first makes
+     * its own copies of any operands, and the second needs vector rows. */
+    bool (*try_split)(const struct context *context, const struct problem *problem,
                       const struct plan *plan, size_t offset, sg_status *status);
-    bool (*try_strips)(const struct context *context, const struct problem *problem,
-                       const struct plan *plan, sg_status *status);
+    bool (*try_tiles)(const struct context *context, const struct problem *problem,
+                      const struct plan *plan, sg_status *status);
 };
 
 #ifdef SG_CUDA_PLANNER

@@ -106,6 +106,16 @@ template <typename Real> DEVICE bool is_zero(complex<Real> value)
     return value.re == 0 && value.im == 0;
 }
 
+template <typename Real> DEVICE bool is_finite(Real value)
+{
+    return isfinite(value);
+}
+
+template <typename Real> DEVICE bool is_finite(complex<Real> value)
+{
+    return isfinite(value.re) && isfinite(value.im);
+}
+
 DEVICE void read_value(const scalar &from, float &to, int part = 0)
 {
     to = from.value.f32[part];
@@ -151,6 +161,23 @@ template <typename T> struct output {
           values(static_cast<char *>(problem.values) +
                  batch * problem.values_stride * (is_narrow ? sizeof(T) : sizeof(Sum)))
     {
+    }
+
+    /* Whether alpha times each sum simply replaces the entry. */
+    DEVICE bool is_plain() const
+    {
+        return multiplies && !is_narrow && is_zero(beta);
+    }
+
+    /* A copy for which the compiler knows that, and so drops the other cases. */
+    DEVICE output as_plain() const
+    {
+        output plain = *this;
+
+        plain.multiplies = true;
+        plain.is_narrow = false;
+        plain.beta = {};
+        return plain;
     }
 
     /* beta times the present value. */
