@@ -222,7 +222,9 @@ SG_API sg_status sg_sddmm_buffer_size(sg_handle handle, sg_operation op_a, sg_op
 /*
  * Optional. Writes a plan of C's pattern into the workspace, and notes that in `c`. Later calls of
  * sg_sddmm() with this `c` and this workspace use the plan, so between them the pattern and the
- * workspace must be left as they are. A, B, the scalars and C's values may change.
+ * workspace must be left as they are. A, B, the scalars and C's values may change. With other
+ * shapes, strides or types of A and B the plan stays right, but may be slow: it was chosen for the
+ * first, and uses no more workspace than they needed. On a GPU it may wait for the stream.
  */
 SG_API sg_status sg_sddmm_preprocess(sg_handle handle, sg_operation op_a, sg_operation op_b,
                                      const void *alpha, sg_dnmat a, sg_dnmat b, const void *beta,

@@ -220,6 +220,28 @@ static void check_route(sg_handle handle, const struct route *route, uint64_t se
     }
 }
 
+/* Whatever the planner tries and then rejects must leave the plan that it keeps whole. */
+static void scattered_patterns_as_the_planner_sees_fit(void **state)
+{
+    for (int i = 0; i < 12; i++) {
+        const bool blocks = i % 2;
+        const int64_t rows = (blocks ? 2048 : 4096) << i / 6;
+        const struct example example = {.seed = 20000 + (uint64_t)i,
+                                        .storage = blocks ? BSR : ELL,
+                                        .block_dim = blocks ? 2 : 1,
+                                        .blocks_by_column = true,
+                                        .rows = rows,
+                                        .cols = rows,
+                                        .k = 32 << i / 2 % 3,
+                                        .density = (blocks ? 6.0 : 12.0) / (double)rows,
+                                        .b.by_column = true,
+                                        .input = sg_datatype_f32,
+                                        .output = sg_datatype_f32};
+
+        example_check(*state, &example);
+    }
+}
+
 static void every_path_with_every_kind_of_data(void **state)
 {
     for (size_t i = 0; i < sizeof routes / sizeof *routes; i++) {
@@ -244,6 +266,7 @@ int main(void)
         cmocka_unit_test_prestate(larger_examples_of_every_kind, handle),
         cmocka_unit_test_prestate(more_batches_than_a_grid_has, handle),
         cmocka_unit_test_prestate(long_runs_of_empty_rows_and_very_long_rows, handle),
+        cmocka_unit_test_prestate(scattered_patterns_as_the_planner_sees_fit, handle),
         cmocka_unit_test_prestate(every_path_with_every_kind_of_data, handle),
     };
     const int failures = cmocka_run_group_tests(tests, NULL, NULL);

@@ -92,6 +92,12 @@ static double operand_bytes(const struct load *load, double rows_of_b)
     return (load->b.used_across + rows_of_b) * load->row_bytes;
 }
 
+/* Of the list itself, and of C. */
+static double list_bytes(const struct load *load)
+{
+    return load->entries * (2 * index_bytes + load->value_bytes);
+}
+
 static struct work list_work(const struct load *load, bool long_runs)
 {
     const struct misses misses = load->misses[long_runs];
@@ -101,8 +107,7 @@ static struct work list_work(const struct load *load, bool long_runs)
         .clocks = load->entries * (entry + line * load->lines) +
                   misses.near * load->lines * rates.list.miss,
         .cache_bytes = operand_bytes(load, misses.near),
-        .memory_bytes =
-            operand_bytes(load, misses.far) + load->entries * (2 * index_bytes + load->value_bytes),
+        .memory_bytes = operand_bytes(load, misses.far) + list_bytes(load),
         .latency = rates.list.latency[long_runs],
     };
 }
@@ -113,7 +118,6 @@ static struct work scattered(const struct load *load, struct work work, double r
     work.clocks += load->entries * rates.order.entry + runs * rates.order.run;
     work.cache_bytes += runs * rates.order.run_bytes;
     work.memory_bytes += load->entries * index_bytes;
-    work.latency += rates.order.latency;
     return work;
 }
 
@@ -139,7 +143,7 @@ static struct work panel_work(const struct load *load, const struct side *stream
         load->lines;
     work.cache_bytes = (loads + kept_loads) * load->row_bytes;
     work.memory_bytes = (kept + (near ? fmin(loads, far_loads) : loads)) * load->row_bytes +
-                        load->entries * (2 * index_bytes + load->value_bytes) +
+                        list_bytes(load) +
                         (rereads ? runs * sector_bytes * rates.order.rereads : 0);
     return scattered(load, work, runs);
 }

@@ -426,7 +426,12 @@ sg_status launch_dense(const context *context, const problem *problem, const spl
     early_start.id = cudaLaunchAttributeProgrammaticStreamSerialization;
     early_start.val.programmaticStreamSerializationAllowed = 1;
 
-    const int64_t blocks = divide_up(list->count, divide_up(list->count, context->processors));
+    /* Batches need no more turns than these to overlap the roles, and then balance better. */
+    constexpr int enough_turns = 8;
+    const int64_t turns =
+        max_of(share_of_batch(context, list->count, 1),
+               min_of(share_of_batch(context, list->count, problem->batches), enough_turns));
+    const int64_t blocks = divide_up(list->count, turns);
     const cudaLaunchConfig_t configuration = {
         dim3(static_cast<unsigned>(blocks), static_cast<unsigned>(problem->batches)),
         dim3(split ? block_threads<float> : block_threads<f16>),

@@ -127,7 +127,7 @@ DEVICE void mma(float (&sums)[4], const factor<T> (&a)[4], const factor<T> (&b)[
 template <typename T> struct accumulator {
     sum_of<T> main[4], cross[4];
 
-    DEVICE void add(bool, const factor<T> (&a)[4], const factor<T> (&b)[2])
+    DEVICE void add(bool /* conjugate_b */, const factor<T> (&a)[4], const factor<T> (&b)[2])
     {
         if constexpr (sizeof(T) == 2)
             mma(main, a, b);

@@ -170,6 +170,8 @@ static struct choice try_clusters(struct planning *planning, const struct proble
     planning->ranks = NULL;
     if (!(choice.path & (PATH_LIST | PATH_BANDS)))
         survey_pattern(planning);
+    else if (choice.path == PATH_LIST && planning->list.positions && !planning->status)
+        planning->status = launch_list(planning->context, &planning->pattern, &planning->list);
     return choice;
 }
 

@@ -22,7 +22,7 @@ static const struct {
         double line[WIDTH_COUNT], miss;
     } list;
     struct {
-        double latency, entry, run, run_bytes, new_line, rereads;
+        double entry, run, run_bytes, new_line, rereads;
     } order;
     struct {
         double latency, line_latency, tall_line_latency, strip, entry, line[WIDTH_COUNT];
@@ -44,12 +44,7 @@ static const struct {
     .hoped_misses = 0.3,
     .hoped_time = 0.95,
     .list = {.latency = {3400, 2800}, .entry = {0.73, 1}, .line = {2.7, 2.1, 2.2}, .miss = 0.52},
-    .order = {.latency = 1.8,
-              .entry = 0.17,
-              .run = 0.87,
-              .run_bytes = 0.83,
-              .new_line = 0.68,
-              .rereads = 0.45},
+    .order = {.entry = 0.17, .run = 0.87, .run_bytes = 0.83, .new_line = 0.68, .rereads = 0.45},
     .strips = {.latency = 2900,
                .line_latency = 190,
                .tall_line_latency = 1000,

@@ -63,7 +63,8 @@ sg_status find_copies(const struct context *context, const struct problem *probl
 /* Fills `survey`, and leaves the entries sorted by column. Waits for the stream. */
 void survey_pattern(struct planning *planning);
 
-/* Sets `ranks`, in `tile_space`, or returns false if there is no room. Spoils `sorted`. */
+/* Sets `ranks`, in `tile_space`, or returns false if there is no room.
+ * Spoils `sorted`, and the positions of `list`. */
 bool cluster_rows(struct planning *planning);
 
 /* Takes each band of columns row by row, in the order of `ranks` if there are any. */

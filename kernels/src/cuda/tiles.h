@@ -49,7 +49,7 @@ struct split_operands {
 extern "C" {
 #endif
 
-/* Needs vector rows of a real type. */
+/* Needs vector rows. */
 sg_status launch_strips(const struct context *context, const struct problem *problem,
                         const struct tile_list *list);
 

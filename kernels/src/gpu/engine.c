@@ -41,7 +41,7 @@ static struct layout lay_out(const struct problem *problem)
         return layout;
     layout.rows = workspace_reserve(&layout.list_end, array_bytes);
     layout.columns = workspace_reserve(&layout.list_end, array_bytes);
-    /* The planner's first array may overwrite the positions, once it has chosen another path. */
+    /* The planner's first array lies over the positions, which it restores if it keeps the list. */
     layout.positions = layout.plan_end = layout.list_end;
     if (is_renumbered(pattern))
         workspace_reserve(&layout.plan_end, array_bytes);
@@ -84,7 +84,7 @@ static sg_status gpu_plan(const struct context *context, const struct problem *p
                           struct plan *plan)
 {
     const struct layout layout = lay_out(problem);
-    const int64_t share = problem->pattern.entries / context->processors;
+    const int64_t share = share_of_batch(context, problem->pattern.entries, problem->batches);
     char *const start = plan->workspace.start;
 
     if (layout.list_end == 0)

@@ -46,7 +46,7 @@ template <typename T, typename Shape, typename Form>
 sg_status launch_shape(const context *context, const Form &form, int64_t batches,
                        const entry_list &list)
 {
-    const int64_t share = divide_up(list.count, context->processors);
+    const int64_t share = share_of_batch(context, list.count, batches);
     const int64_t waves = divide_up(share, MOST_RUN_ENTRIES);
     const bool large = list.in_long_runs;
     const int64_t block_entries =

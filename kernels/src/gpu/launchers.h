@@ -15,6 +15,13 @@ enum { VECTOR_BYTES = 16 };
 /* The entries of a list that a large block takes. Below the least, too many threads would idle. */
 enum { LEAST_RUN_ENTRIES = 512, MOST_RUN_ENTRIES = 4096 };
 
+/* The entries, or tiles, of one batch that fall to a multiprocessor. */
+SHARED_INLINE int64_t share_of_batch(const struct context *context, int64_t entries,
+                                     int64_t batches)
+{
+    return divide_up(entries, max_of(context->processors / batches, 1));
+}
+
 /* Describes the current device. */
 sg_status device_open(struct context *context);
 
