@@ -95,11 +95,6 @@ struct source *source_open(const char *path, struct error *error)
     struct source *source = memory_new(1, sizeof *source);
     source->path = text_format("%s", path);
     source->archive = archive_read_new();
-    /* For a file that was compressed twice, as some web servers do. */
-    archive_read_support_filter_gzip(source->archive);
-    archive_read_support_filter_bzip2(source->archive);
-    archive_read_support_filter_xz(source->archive);
-    archive_read_support_filter_zstd(source->archive);
     archive_read_support_format_tar(source->archive);
     archive_read_support_format_zip(source->archive);
     archive_read_support_format_raw(source->archive);

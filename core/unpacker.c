@@ -8,9 +8,10 @@
 
 #include "core/memory.h"
 
-enum { GZIP_WINDOW_BITS = MAX_WBITS + 16 };
+enum { GZIP_WINDOW_BITS = MAX_WBITS + 16, MAX_LAYERS = 4 };
 
 struct unpacker {
+    struct unpacker *outer; /* the gzip layer that feeds `file`; NULL if a path does */
     struct archive *file;
     int status;  /* of `file`: ARCHIVE_OK, ARCHIVE_EOF or a failure */
     z_stream in; /* next_in and avail_in hold the unread bytes of `file`, in every format */
@@ -31,10 +32,11 @@ static bool has_input(struct unpacker *unpacker)
     return unpacker->in.avail_in;
 }
 
-struct unpacker *unpacker_open(const char *path)
+static struct unpacker *open_layer(const char *path, struct unpacker *outer)
 {
     static const unsigned char gzip_magic[] = {0x1f, 0x8b};
     struct unpacker *unpacker = memory_new(1, sizeof *unpacker);
+    unpacker->outer = outer;
     unpacker->file = archive_read_new();
     archive_read_support_filter_bzip2(unpacker->file);
     archive_read_support_filter_xz(unpacker->file);
@@ -42,7 +44,9 @@ struct unpacker *unpacker_open(const char *path)
     archive_read_support_format_raw(unpacker->file);
     archive_read_support_format_empty(unpacker->file);
     struct archive_entry *entry = NULL;
-    unpacker->status = archive_read_open_filename(unpacker->file, path, UNPACKER_BLOCK_BYTES);
+    unpacker->status = outer
+                           ? archive_read_open(unpacker->file, outer, NULL, unpacker_read, NULL)
+                           : archive_read_open_filename(unpacker->file, path, UNPACKER_BLOCK_BYTES);
     if (unpacker->status == ARCHIVE_OK)
         unpacker->status = archive_read_next_header(unpacker->file, &entry);
     unpacker->is_gzip = has_input(unpacker) && unpacker->in.avail_in >= sizeof gzip_magic &&
@@ -53,19 +57,31 @@ struct unpacker *unpacker_open(const char *path)
     return unpacker;
 }
 
+/* Some web servers gzip a file that is compressed already. */
+struct unpacker *unpacker_open(const char *path)
+{
+    struct unpacker *unpacker = open_layer(path, NULL);
+    for (int layers = 1; unpacker->is_gzip && layers < MAX_LAYERS; layers++)
+        unpacker = open_layer(NULL, unpacker);
+    return unpacker;
+}
+
 void unpacker_close(struct unpacker *unpacker)
 {
-    if (!unpacker)
-        return;
-    if (unpacker->is_gzip)
-        inflateEnd(&unpacker->in);
-    archive_read_free(unpacker->file);
-    free(unpacker);
+    while (unpacker) {
+        struct unpacker *outer = unpacker->outer;
+        if (unpacker->is_gzip)
+            inflateEnd(&unpacker->in);
+        archive_read_free(unpacker->file);
+        free(unpacker);
+        unpacker = outer;
+    }
 }
 
 bool unpacker_is_compressed(const struct unpacker *unpacker)
 {
-    return unpacker->is_gzip || archive_filter_count(unpacker->file) > 1;
+    return unpacker->outer || archive_filter_count(unpacker->file) > 1 ||
+           unpacker->status < ARCHIVE_OK;
 }
 
 static la_ssize_t gzip_failed(struct archive *reader, const char *cause)

@@ -16,6 +16,7 @@ struct unpacker;
 struct unpacker *unpacker_open(const char *path);
 void unpacker_close(struct unpacker *unpacker);
 
+/* Also true after a failure, whose cause only a read reports. */
 bool unpacker_is_compressed(const struct unpacker *unpacker);
 
 /*

@@ -100,6 +100,24 @@ static void gzip_may_have_several_members_and_padding(void **state)
     assert_refused("a.gz", "a.gz: " DAMAGED ": gzip: incorrect header check");
 }
 
+static void a_file_compressed_twice_has_both_checksums_verified(void **state)
+{
+    (void)state;
+    char *notes = text_format("%*s", 4 << 20, "notes");
+    pack("a.tar", "ustar", NULL, (const char *[]){"m/m.mtx", SAMPLE_FILE, "m/z", notes, NULL});
+    free(notes);
+    for (size_t i = 0; i < COUNT_OF(filters); i++) {
+        compress(filters[i], "a.tar");
+        assert_prints("gzip <packed >twice.gz", "");
+        assert_loads("twice.gz", SAMPLE_MATRIX);
+        flip_bit("twice.gz", -GZIP_TRAILER_BYTES);
+        assert_refused("twice.gz", DAMAGED);
+        flip_bit("packed", -3);
+        assert_prints("gzip <packed >twice.gz", "");
+        assert_refused("twice.gz", DAMAGED);
+    }
+}
+
 static void damage_is_named_before_the_bad_line_that_it_causes(void **state)
 {
     (void)state;
@@ -117,6 +135,7 @@ int main(void)
         cmocka_unit_test(no_flipped_bit_changes_a_matrix),
         cmocka_unit_test(the_checksum_far_behind_the_matrix_is_reached),
         cmocka_unit_test(gzip_may_have_several_members_and_padding),
+        cmocka_unit_test(a_file_compressed_twice_has_both_checksums_verified),
         cmocka_unit_test(damage_is_named_before_the_bad_line_that_it_causes),
     };
     return cmocka_run_group_tests(tests, scratch_enter, scratch_leave);
