@@ -138,6 +138,19 @@ const char *source_member(const struct source *source)
     return source->member;
 }
 
+void source_explain_refusal(struct source *source, struct error *error)
+{
+    if (source->failed ||
+        (archive_format(source->archive) & ARCHIVE_FORMAT_BASE_MASK) != ARCHIVE_FORMAT_ZIP)
+        return;
+    char *block = memory_new(UNPACKER_BLOCK_BYTES, 1);
+    size_t got = 0;
+    for (uint64_t bytes = 0; !source->ended && bytes < bytes_past_refusal; bytes += got)
+        if (!source_read(source, block, UNPACKER_BLOCK_BYTES, &got, error))
+            break;
+    free(block);
+}
+
 /* A tar archive ends before the compressed stream does, whose checksum comes last. */
 static bool read_to_checksum(struct source *source, uint64_t most_bytes, struct error *error)
 {

@@ -27,6 +27,12 @@ const char *source_member(const struct source *source);
 bool source_next_member(struct source *source, struct error *error);
 
 /*
+ * For a caller that refuses the current file: if that is in a zip archive and fails its own
+ * checksum, the damage replaces the caller's error.
+ */
+void source_explain_refusal(struct source *source, struct error *error);
+
+/*
  * Verifies the checksums that are still ahead, and returns whether the data is both `accepted` by
  * the caller and intact. Damage replaces the caller's error, which it explains. False for NULL.
  */

@@ -15,6 +15,8 @@ static bool read_text(struct source *source, struct matrix *matrix, struct error
         lines_start(reader, source, error) &&
         (smtx_recognised(reader->held.text) ? smtx_read : mm_read)(reader, matrix, error);
     free(reader);
+    if (!loaded)
+        source_explain_refusal(source, error);
     return loaded;
 }
 

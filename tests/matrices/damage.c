@@ -129,6 +129,21 @@ static void damage_is_named_before_the_bad_line_that_it_causes(void **state)
     assert_refused("a.gz", "a.gz: " DAMAGED ": gzip: incorrect data check");
 }
 
+static void so_is_damage_in_a_zip_archive(void **state)
+{
+    (void)state;
+    char *text = text_format(REAL_BANNER "1 1 1\n1 1 x\n%%%*s\n", 4 << 20, "");
+    pack("a.zip", "zip", NULL, (const char *[]){"a.mtx", text, NULL});
+    free(text);
+    assert_refused("a.zip", "a.zip(a.mtx): line 3");
+    /* In a pipe, the checksum that counts follows this signature. */
+    char *offset = NULL;
+    assert_int_equal(script_run("LC_ALL=C grep -aboP 'PK\\x07\\x08' a.zip", &offset), 0);
+    flip_bit("a.zip", strtol(offset, NULL, 10) + 4);
+    free(offset);
+    assert_runs("cat a.zip | sg info -", EXIT_BAD_INPUT, "(a.mtx): " DAMAGED);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -137,6 +152,7 @@ int main(void)
         cmocka_unit_test(gzip_may_have_several_members_and_padding),
         cmocka_unit_test(a_file_compressed_twice_has_both_checksums_verified),
         cmocka_unit_test(damage_is_named_before_the_bad_line_that_it_causes),
+        cmocka_unit_test(so_is_damage_in_a_zip_archive),
     };
     return cmocka_run_group_tests(tests, scratch_enter, scratch_leave);
 }
