@@ -3,9 +3,11 @@
 #include <inttypes.h>
 #include <math.h>
 #include <stdio.h>
+#include <string.h>
 
 #include "cli/commands.h"
 #include "core/csv_file.h"
+#include "matrices/file_name.h"
 #include "matrices/generator.h"
 #include "matrices/input.h"
 #include "matrices/matrix_file.h"
@@ -130,14 +132,23 @@ static bool describe(const struct input *input, const struct request *request, s
     return done;
 }
 
+static bool check_write(const char *path, size_t matrices, struct error *error)
+{
+    const struct file_name name = file_name_of(path);
+    if (name.compressed || name.archive || !strcmp(path, "-"))
+        return error_set(
+            error, EXIT_BAD_INPUT,
+            "info: --write saves a plain text file; give a name such as out.mtx, not \"%s\"", path);
+    return matrices <= 1 ||
+           error_set(error, EXIT_BAD_INPUT, "info: --write takes one matrix, not %zu", matrices);
+}
+
 static enum exit_code describe_list(const struct input_list *inputs, const struct request *request)
 {
     enum exit_code code = EXIT_CLEAN;
     struct error error;
-    if (request->write_path && inputs->count > 1) {
-        error_set(&error, EXIT_BAD_INPUT, "info: --write takes one matrix, not %zu", inputs->count);
+    if (request->write_path && !check_write(request->write_path, inputs->count, &error))
         return error_report(&error);
-    }
     /* Keeps the output in step with the messages about bad inputs. */
     setvbuf(stdout, NULL, _IOLBF, 0);
     if (request->csv)

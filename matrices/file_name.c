@@ -26,7 +26,7 @@ struct file_name file_name_of(const char *path)
     struct file_name name = {.stem = slash ? slash + 1 : path};
     name.stem_length = strlen(name.stem);
     name.hidden = name.stem[0] == '.';
-    drop_extension(&name, compressions);
+    name.compressed = drop_extension(&name, compressions);
     name.archive = drop_extension(&name, archives);
     name.matrix = drop_extension(&name, formats) && !name.archive;
     return name;

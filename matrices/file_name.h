@@ -8,8 +8,9 @@
 struct file_name {
     const char *stem; /* points into the path, past its folders */
     size_t stem_length;
-    bool matrix;  /* .mtx, .mm or .smtx, compressed or not */
-    bool archive; /* .tar, compressed or not, .tgz or .zip */
+    bool matrix;     /* .mtx, .mm or .smtx, compressed or not */
+    bool archive;    /* .tar, compressed or not, .tgz or .zip */
+    bool compressed; /* .gz, .bz2, .xz or .zst */
     bool hidden;
 };
 

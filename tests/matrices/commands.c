@@ -37,6 +37,11 @@ static void info_writes_one_matrix(void **state)
                 "\n%%MatrixMarket matrix coordinate pattern general\n2 2 2\n1 1\n2 2\n");
     assert_runs("sg info stencil5:1 stencil5:2 --write out.mtx", EXIT_BAD_INPUT,
                 "one matrix, not 2");
+    assert_runs("gzip -k out.mtx && sg info out.mtx.gz --write out.mtx.gz", EXIT_BAD_INPUT,
+                "plain text");
+    assert_prints("gzip -t out.mtx.gz", "");
+    assert_runs("sg info stencil5:1 --write out.zip", EXIT_BAD_INPUT, "plain text");
+    assert_runs("sg info stencil5:1 --write -", EXIT_BAD_INPUT, "plain text");
     assert_runs("sg info stencil5:1 --write /dev/full", EXIT_INCOMPLETE, "/dev/full: No space");
 }
 
