@@ -50,12 +50,21 @@ static void actionlint_accepts_the_workflow(void **state)
     assert_prints("actionlint \"$SOURCE/scripts/nightly/github.yml\"", "");
 }
 
+static void sanitize_gpu_names_its_missing_tool(void **state)
+{
+    (void)state;
+    assert_runs(
+        "shell=$(command -v bash); PATH=/none \"$shell\" \"$SOURCE/scripts/sanitize-gpu\" x",
+        EXIT_FINDINGS, "is not on the PATH");
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(the_baseline_stays_pinned_so_slow_drift_is_caught),
         cmocka_unit_test(cron_hears_only_of_a_bad_night),
         cmocka_unit_test(actionlint_accepts_the_workflow),
+        cmocka_unit_test(sanitize_gpu_names_its_missing_tool),
     };
     return cmocka_run_group_tests(tests, scratch_enter, scratch_leave);
 }
