@@ -13,7 +13,7 @@ static const double cost_of_running_alone = 1e9;
 
 const char *const tier_names[] = {"quick", "nightly", "full", NULL};
 
-/* Large and regular enough for libraries to turn to their tiled and dense kernels. */
+/* Large enough for libraries to reorder them, or to turn to their tiled and dense kernels. */
 static const struct {
     enum tier tier;
     const char *matrix;
@@ -21,7 +21,7 @@ static const struct {
     {TIER_QUICK, "pruned:1024:512:10"},    {TIER_QUICK, "stencil27:10:3"},
     {TIER_NIGHTLY, "window:2048:40:4"},    {TIER_NIGHTLY, "rmat:13:16"},
     {TIER_NIGHTLY, "pruned:1920:1920:10"}, {TIER_NIGHTLY, "pruned:6000:6000:1"},
-    {TIER_NIGHTLY, "stencil5:300"},        {TIER_FULL, "generated"},
+    {TIER_NIGHTLY, "uniform:4096:12"},     {TIER_FULL, "generated"},
 };
 
 static bool wants(const struct selection *selection, enum suite suite)

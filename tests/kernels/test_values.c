@@ -220,6 +220,26 @@ static void check_route(sg_handle handle, const struct route *route, uint64_t se
     }
 }
 
+/* Launches change shape with the entries that fall to each multiprocessor. */
+static void many_entries_with_short_and_long_rows(void **state)
+{
+    for (int i = 0; i < 8; i++) {
+        const struct example example = {.seed = 30000 + (uint64_t)i,
+                                        .rows = 100000,
+                                        .cols = 100000,
+                                        .band = i % 2 ? 3 : 8,
+                                        .shuffled = true,
+                                        .density = 1,
+                                        .k = i / 2 % 2 ? 8 : 72,
+                                        .unplanned = i / 4,
+                                        .b.by_column = true,
+                                        .input = sg_datatype_f32,
+                                        .output = sg_datatype_f32};
+
+        example_check(*state, &example);
+    }
+}
+
 /* Whatever the planner tries and then rejects must leave the plan that it keeps whole. */
 static void scattered_patterns_as_the_planner_sees_fit(void **state)
 {
@@ -250,7 +270,8 @@ static void every_path_with_every_kind_of_data(void **state)
     }
 }
 
-int main(void)
+/* An argument is a glob that chooses among the tests. */
+int main(int argc, char **argv)
 {
     sg_handle handle = NULL;
     const sg_status status = sg_create_handle(&handle, test_target);
@@ -266,9 +287,13 @@ int main(void)
         cmocka_unit_test_prestate(larger_examples_of_every_kind, handle),
         cmocka_unit_test_prestate(more_batches_than_a_grid_has, handle),
         cmocka_unit_test_prestate(long_runs_of_empty_rows_and_very_long_rows, handle),
+        cmocka_unit_test_prestate(many_entries_with_short_and_long_rows, handle),
         cmocka_unit_test_prestate(scattered_patterns_as_the_planner_sees_fit, handle),
         cmocka_unit_test_prestate(every_path_with_every_kind_of_data, handle),
     };
+
+    cmocka_set_test_filter(argc > 1 ? argv[1] : NULL);
+
     const int failures = cmocka_run_group_tests(tests, NULL, NULL);
 
     sg_destroy_handle(handle);

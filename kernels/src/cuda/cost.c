@@ -133,9 +133,10 @@ static struct work panel_work(const struct load *load, const struct side *stream
     const double far_loads =
         real_loads(streamed, fitting_lines(load, streamed, load->far_bytes), rates.real_far_misses);
     const double runs = stores_runs ? loads : load->entries;
-    /* A sector of C that several panels write leaves the cache in between, unless C is small. */
-    const bool rereads = (stores_runs ? lines < streamed->lines_across : !near) &&
-                         load->entries * load->value_bytes > load->far_bytes;
+    /* A sector of C is read from memory if the rest of it is not written soon. */
+    const bool rereads = stores_runs ? lines < streamed->lines_across &&
+                                           load->entries * load->value_bytes > load->far_bytes
+                                     : !near;
     struct work work = list_work(load, near);
 
     work.clocks +=
@@ -153,12 +154,13 @@ static struct work strips_work(const struct load *load, struct tile_shape shape)
     const double loads = (double)reuse_loads(load->b.reuse, shape.row_bits);
     const double strips = loads / STRIP_COLUMNS + load->b.used_across / (2 << shape.row_bits);
     const bool tall = shape.row_bits == TALL_STRIP_ROW_BITS;
+    /* Strips take half a line at a time. */
+    const double lines = ceil(2 * load->lines) / 2;
     const double line = rates.strips.line[load->width] * load->products;
 
     return (struct work){
-        .clocks =
-            strips * (tall ? rates.strips.tall : 1) * (rates.strips.strip + line * load->lines) +
-            load->entries * rates.strips.entry,
+        .clocks = strips * (tall ? rates.strips.tall : 1) * (rates.strips.strip + line * lines) +
+                  load->entries * rates.strips.entry,
         .cache_bytes = operand_bytes(load, loads * rates.strips.misses),
         .memory_bytes = operand_bytes(load, fmin(loads, load->misses[false].far)) +
                         strips * (double)tile_bytes(shape) +

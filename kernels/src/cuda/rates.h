@@ -1,4 +1,7 @@
-/* The constants of the cost model, in clocks of one multiprocessor, as fitted to an H100. */
+/*
+ * The constants of the cost model, in clocks of one multiprocessor. They are fitted together, to an
+ * H100's times for each path, so they rank paths well and are no measurements of the hardware.
+ */
 #ifndef SG_CUDA_RATES_H
 #define SG_CUDA_RATES_H
 
@@ -32,33 +35,33 @@ static const struct {
         double latency[WIDTH_64], passes[WIDTH_64], tile[WIDTH_64], step[WIDTH_64], entry[WIDTH_64];
     } dense;
 } rates = {
-    .cache_bytes = 51,
+    .cache_bytes = 50,
     .memory_bytes = 21,
-    .near_bytes = 89000,
+    .near_bytes = 220000,
     .far_share = 0.4,
     .real_near_misses = 0.67,
-    .real_far_misses = 0.91,
+    .real_far_misses = 0.92,
     .short_run = 110,
-    .shared_spread = 1.7,
-    .cluster_doubt = 0.28,
+    .shared_spread = 1.8,
+    .cluster_doubt = 0.27,
     .hoped_misses = 0.3,
     .hoped_time = 0.95,
-    .list = {.latency = {3400, 2800}, .entry = {0.73, 1}, .line = {2.7, 2.1, 2.2}, .miss = 0.52},
-    .order = {.entry = 0.17, .run = 0.87, .run_bytes = 0.83, .new_line = 0.68, .rereads = 0.45},
-    .strips = {.latency = 2900,
-               .line_latency = 190,
+    .list = {.latency = {3400, 2700}, .entry = {0.76, 1.2}, .line = {3.1, 2, 2.2}, .miss = 0.61},
+    .order = {.entry = 0.18, .run = 1, .run_bytes = 0.93, .new_line = 0.63, .rereads = 0.76},
+    .strips = {.latency = 2700,
+               .line_latency = 230,
                .tall_line_latency = 1000,
-               .strip = 88,
-               .entry = 0.38,
-               .line = {110, 160, 100},
+               .strip = 82,
+               .entry = 0.63,
+               .line = {120, 160, 100},
                .tall = 1.7,
                .of_complex = 1.75,
-               .misses = 0.86},
-    .dense = {.latency = {4300, 7700},
-              .passes = {0.7, 3.9},
-              .tile = {1200, 570},
-              .step = {590, 830},
-              .entry = {0.47, 0.56}},
+               .misses = 0.8},
+    .dense = {.latency = {4700, 6900},
+              .passes = {1.4, 5.6},
+              .tile = {1000, 660},
+              .step = {710, 660},
+              .entry = {0.7, 0.69}},
 };
 
 #endif

@@ -34,12 +34,12 @@ __global__ void BLOCK_BOUNDS(large_block, 1)
 template <typename Shape> int64_t small_block_entries(int64_t share)
 {
     constexpr int round_vectors = Shape::lanes * Shape::loads;
-    constexpr int64_t most_entries = round_vectors <= 8 ? 512 : round_vectors <= 16 ? 256 : 1;
+    constexpr int64_t most_entries = round_vectors <= 8 ? 512 : round_vectors <= 16 ? 256 : 0;
     const int64_t wanted = share > 3 * MOST_RUN_ENTRIES ? most_entries
                            : share > MOST_RUN_ENTRIES   ? most_entries / 2
-                                                        : 1;
+                                                        : 0;
 
-    return round_up(wanted, Shape::round_entries(small_block));
+    return round_up(max_of(wanted, 1), Shape::round_entries(small_block));
 }
 
 template <typename T, typename Shape, typename Form>

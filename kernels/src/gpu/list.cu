@@ -9,7 +9,7 @@ constexpr int block_threads = 256, block_entries = 1024;
 __global__ void write_list(const pattern pattern, const entry_list list)
 {
     const int begin = blockIdx.x * block_entries, end = min(begin + block_entries, list.count);
-    const entry_run<block_threads> run(pattern, 0, begin, end - begin);
+    const entry_run run(pattern, 0, begin, end - begin);
 
     for (int number = begin + threadIdx.x; number < end; number += block_threads) {
         const entry entry = run.at(pattern, number - begin);

@@ -6,11 +6,32 @@
 
 #include "pattern.h"
 
-/* A block's run of consecutive entries. The whole block of `Threads` threads must construct it. */
-template <int Threads> struct entry_run {
+/* row_of_block() by a whole team, whose lanes each try one offset: few dependent loads. */
+DEVICE int64_t team_row_of_block(const pattern &pattern, int64_t batch, int64_t block)
+{
+    const int lane = threadIdx.x % team_lanes;
+    int64_t first = 0;
+
+    for (int64_t count = pattern.row_count; count > 1;) {
+        const int64_t stride = (count + team_lanes - 1) / team_lanes;
+        const int64_t row = first + (lane + 1) * stride;
+
+        first += stride * count_lanes(row < pattern.row_count &&
+                                      index_at(&pattern.rows, batch, row) <= block);
+        count = stride;
+    }
+    return first;
+}
+
+DEVICE void prefetch_index(const index_array &array, int64_t batch, int64_t i)
+{
+    prefetch(static_cast<const char *>(array.data) +
+             (batch * array.batch_stride + i * array.step) * (array.wide ? 8 : 4));
+}
+
+/* A block's run of consecutive entries. The whole block must construct it. */
+struct entry_run {
     static constexpr int most_staged_rows = 1024, line_indices = 16;
-    /* Another step would take longer than to stage and search so many rows too many. */
-    static constexpr int spare_rows = 256;
 
     int64_t batch, begin;
     row_span span = {};
@@ -24,15 +45,9 @@ template <int Threads> struct entry_run {
             return;
         if (pattern.block_dim == 1)
             prefetch_indices(pattern, count);
-        find_span(pattern, count, pattern.block_dim == 1 ? spare_rows : 1);
+        find_span(pattern, count);
         if (pattern.block_dim == 1 && span.last - span.first < most_staged_rows)
-            stage_rows(pattern, count);
-    }
-
-    DEVICE void prefetch_index(const index_array &array, int64_t i) const
-    {
-        prefetch(static_cast<const char *>(array.data) +
-                 (batch * array.batch_stride + i * array.step) * (array.wide ? 8 : 4));
+            stage_rows(pattern);
     }
 
     /* Between them the blocks ask for all offsets, so only the first step of a search waits for
@@ -43,57 +58,33 @@ template <int Threads> struct entry_run {
             (static_cast<int64_t>(threadIdx.x) * gridDim.x + blockIdx.x) * line_indices;
 
         if (line < pattern.row_count)
-            prefetch_index(pattern.rows, line);
+            prefetch_index(pattern.rows, batch, line);
         if (static_cast<int>(threadIdx.x) * line_indices < count)
-            prefetch_index(pattern.columns, begin + threadIdx.x * line_indices);
+            prefetch_index(pattern.columns, batch, begin + threadIdx.x * line_indices);
     }
 
-    /*
-     * Narrows the span until each end is known to within `spare` rows, or the run's own rows
-     * keep it wide. In each step every thread tries one stretch of it.
-     */
-    DEVICE void find_span(const pattern &pattern, int count, int spare)
+    DEVICE void find_span(const pattern &pattern, int count)
     {
-        __shared__ int64_t found[2][2]; /* of even and odd steps */
-        const int64_t blocks[] = {block_of_entry(&pattern, begin),
-                                  block_of_entry(&pattern, begin + count - 1)};
+        __shared__ int64_t ends[2];
+        const int team = threadIdx.x / team_lanes;
 
-        span = {0, pattern.row_count - 1};
-        for (int step = 0; span.last - span.first >= spare; step ^= 1) {
-            const int64_t width = span.last - span.first + 1;
-            /* Few stretches touch few cache lines. */
-            const int64_t stretch = max_of(divide_up(width, Threads), divide_up(spare, 8));
-            const int64_t first = span.first + threadIdx.x * stretch;
-            const int64_t last = min_of(first + stretch - 1, span.last);
+        if (team < 2) {
+            const int64_t block = block_of_entry(&pattern, team == 0 ? begin : begin + count - 1);
+            const int64_t row = team_row_of_block(pattern, batch, block);
 
-            if (first <= span.last) {
-                /* Open at both ends, so that some thread finds each block whatever the offsets. */
-                const int64_t low =
-                    first == span.first ? INT64_MIN : index_at(&pattern.rows, batch, first);
-                const int64_t high =
-                    last == span.last ? INT64_MAX : index_at(&pattern.rows, batch, last + 1);
-
-                if (low <= blocks[0] && blocks[0] < high)
-                    found[step][0] = first;
-                if (low <= blocks[1] && blocks[1] < high)
-                    found[step][1] = last;
-            }
-            __syncthreads();
-            span = {found[step][0], found[step][1]};
-            if (stretch <= spare || span.last - span.first >= width / 2)
-                break;
+            if (threadIdx.x % team_lanes == 0)
+                ends[team] = row;
         }
+        __syncthreads();
+        span = {ends[0], ends[1]};
     }
 
-    DEVICE void stage_rows(const pattern &pattern, int count)
+    DEVICE void stage_rows(const pattern &pattern)
     {
         __shared__ int ends[most_staged_rows];
 
-        for (int i = threadIdx.x; i < span.last - span.first; i += Threads) {
-            const int64_t end = index_at(&pattern.rows, batch, span.first + i + 1) - begin;
-
-            ends[i] = static_cast<int>(min_of(max_of(end, 0), count));
-        }
+        for (int i = threadIdx.x; i < span.last - span.first; i += blockDim.x)
+            ends[i] = static_cast<int>(index_at(&pattern.rows, batch, span.first + i + 1) - begin);
         __syncthreads();
         row_ends = ends;
     }

@@ -15,9 +15,28 @@ struct plain_problem {
     decltype(scalar::value) alpha, beta;
 };
 
-DEVICE const problem &whole(const problem &given)
+/* And the commonest pattern of one batch: compressed, with 32-bit offsets and indices. */
+struct plain_pattern {
+    const void *offsets, *columns;
+    uint32_t rows, entries;
+    uint8_t base;
+};
+
+template <typename Whole> DEVICE const Whole &whole(const Whole &given)
 {
     return given;
+}
+
+DEVICE pattern whole(const plain_pattern &given)
+{
+    return {PATTERN_COMPRESSED,
+            given.entries,
+            {given.offsets, 0, 1, given.base, false},
+            {given.columns, 0, 1, given.base, false},
+            given.rows,
+            1,
+            0,
+            false};
 }
 
 DEVICE problem whole(const plain_problem &given)
@@ -36,17 +55,43 @@ DEVICE problem whole(const plain_problem &given)
     return whole;
 }
 
+inline bool is_plain(const problem &problem)
+{
+    return problem.batches == 1 && !problem.alpha.on_device;
+}
+
+inline bool is_plain(const pattern &pattern)
+{
+    return pattern.kind == PATTERN_COMPRESSED && pattern.block_dim == 1 && !pattern.rows.wide &&
+           !pattern.columns.wide;
+}
+
+inline plain_problem plain_form(const problem &problem)
+{
+    return {problem.a.values,
+            problem.b.values,
+            problem.values,
+            static_cast<uint32_t>(problem.a.row_stride),
+            static_cast<uint32_t>(problem.b.row_stride),
+            static_cast<uint32_t>(problem.a.rows),
+            static_cast<uint32_t>(problem.k),
+            problem.a.conjugate,
+            problem.b.conjugate,
+            problem.output_type == problem.input_type,
+            problem.alpha.value,
+            problem.beta.value};
+}
+
+inline plain_pattern plain_form(const pattern &pattern)
+{
+    return {pattern.rows.data, pattern.columns.data, static_cast<uint32_t>(pattern.row_count),
+            static_cast<uint32_t>(pattern.entries), pattern.rows.base};
+}
+
 /* Calls `function` with the problem, which has vector rows, or with its plain form. */
 template <typename Function> sg_status with_form(const problem &problem, Function function)
 {
-    if (problem.batches > 1 || problem.alpha.on_device)
-        return function(problem);
-    return function(plain_problem{
-        problem.a.values, problem.b.values, problem.values,
-        static_cast<uint32_t>(problem.a.row_stride), static_cast<uint32_t>(problem.b.row_stride),
-        static_cast<uint32_t>(problem.a.rows), static_cast<uint32_t>(problem.k),
-        problem.a.conjugate, problem.b.conjugate, problem.output_type == problem.input_type,
-        problem.alpha.value, problem.beta.value});
+    return is_plain(problem) ? function(plain_form(problem)) : function(problem);
 }
 
 #endif

@@ -14,7 +14,7 @@ static void every_shape_and_path_is_right(void **state)
                 "pruned:40:30:20 --type f32,cf64,f16 --k 3,8,16,24,60,200 --layout rc,cr --out few",
                 EXIT_CLEAN, " 0 fail");
     assert_runs(RUN "rmat:8:16 --k 260 --layout rc,cr --out many", EXIT_CLEAN, " 0 fail");
-    /* So many rows that blocks search for theirs in two steps. */
+    /* So many rows that blocks search for theirs in several steps. */
     assert_runs(
         RUN "pruned:70000:8:0.5 --k 4 --with plan=none,plan=fresh,format=bsr/block=2 --out tall",
         EXIT_CLEAN, " 0 fail");
