@@ -69,12 +69,17 @@ static void no_flipped_bit_changes_a_matrix(void **state)
     }
 }
 
-static void the_checksum_far_behind_the_matrix_is_reached(void **state)
+static void pack_with_long_notes(void)
 {
-    (void)state;
     char *notes = text_format("%*s", 4 << 20, "notes");
     pack("a.tar", "ustar", NULL, (const char *[]){"m/m.mtx", SAMPLE_FILE, "m/z", notes, NULL});
     free(notes);
+}
+
+static void the_checksum_far_behind_the_matrix_is_reached(void **state)
+{
+    (void)state;
+    pack_with_long_notes();
     for (size_t i = 0; i < COUNT_OF(filters); i++) {
         compress(filters[i], "a.tar");
         assert_loads("packed", SAMPLE_MATRIX);
@@ -103,9 +108,7 @@ static void gzip_may_have_several_members_and_padding(void **state)
 static void a_file_compressed_twice_has_both_checksums_verified(void **state)
 {
     (void)state;
-    char *notes = text_format("%*s", 4 << 20, "notes");
-    pack("a.tar", "ustar", NULL, (const char *[]){"m/m.mtx", SAMPLE_FILE, "m/z", notes, NULL});
-    free(notes);
+    pack_with_long_notes();
     for (size_t i = 0; i < COUNT_OF(filters); i++) {
         compress(filters[i], "a.tar");
         assert_prints("gzip <packed >twice.gz", "");
