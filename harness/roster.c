@@ -321,3 +321,24 @@ bool roster_is_whole(const struct roster *roster)
             return false;
     return true;
 }
+
+static bool runs_library(const struct roster *roster, const char *library)
+{
+    for (const struct crew *crew = roster->crews; crew < roster->crews + roster->crew_count; crew++)
+        for (int i = 0; i < crew->backend_count; i++)
+            if (!strcmp(crew->backends[i].facts.library, library))
+                return true;
+    return false;
+}
+
+void roster_warn_of_strangers(const struct roster *roster, const struct rules *rules,
+                              const char *known_path)
+{
+    for (const struct rule *rule = rules->items + rules->shipped_count;
+         rule < rules->items + rules->count; rule++)
+        if (!rules_ship_for(rules, rule->library) && !runs_library(roster, rule->library))
+            fprintf(stderr,
+                    "Warning: %s: known fault %s matches nothing: \"%s\" is neither a built-in "
+                    "library nor that of a backend in this run\n",
+                    known_path, rule->id, rule->library);
+}

@@ -64,4 +64,11 @@ struct subject backend_subject(const struct backend *backend);
 char *backend_describe_unmet(const struct backend *backend, const struct device *device,
                              const struct rules *rules);
 
+/*
+ * Warns of a site's known faults whose library is neither built in nor in the run. It is no error,
+ * because one file may serve runs with and without the site's own plug-in.
+ */
+void roster_warn_of_strangers(const struct roster *roster, const struct rules *rules,
+                              const char *known_path);
+
 #endif

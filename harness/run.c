@@ -360,28 +360,6 @@ static void conclude(struct run *run, const struct run_judge *judge)
         raise_code(run, judge->decide(judge->context, run_folder_path(run->folder)));
 }
 
-static bool runs_library(const struct roster *roster, const char *library)
-{
-    for (const struct crew *crew = roster->crews; crew < roster->crews + roster->crew_count; crew++)
-        for (int i = 0; i < crew->backend_count; i++)
-            if (!strcmp(crew->backends[i].facts.library, library))
-                return true;
-    return false;
-}
-
-/* Not an error, because one file may serve runs with and without a site's own plug-in. */
-static void warn_of_strangers(const struct run *run)
-{
-    const struct rules *rules = &run->rules;
-    for (const struct rule *rule = rules->items + rules->shipped_count;
-         rule < rules->items + rules->count; rule++)
-        if (!rules_ship_for(rules, rule->library) && !runs_library(&run->roster, rule->library))
-            fprintf(stderr,
-                    "Warning: %s: known fault %s matches nothing: \"%s\" is neither a built-in "
-                    "library nor that of a backend in this run\n",
-                    run->settings->known, rule->id, rule->library);
-}
-
 static void release(struct run *run)
 {
     run_folder_close(run->folder);
@@ -406,7 +384,7 @@ enum exit_code run_all(const struct run_settings *settings, const struct run_lis
         roster_make(&run.roster, &settings->roster, &error) &&
         roster_explain(&run.roster, &error) &&
         attendance_make(&run.attendance, &run.roster, settings->required_gpus, &error)) {
-        warn_of_strangers(&run);
+        roster_warn_of_strangers(&run.roster, &run.rules, settings->known);
         run.ledger = ledger_new(&run.rules);
         stopwatch_switch(&run.stopwatch, PHASE_INPUTS);
         interrupt_catch();

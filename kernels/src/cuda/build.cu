@@ -1,4 +1,4 @@
-/* Builds plans from the entries sorted by column. Stable sorts make each the same on every run. */
+/* Builds plans by sorting the entries. Stable sorts make each the same on every run. */
 #include <utility>
 
 #include "cuda/steps.cuh"

@@ -35,7 +35,7 @@ struct load {
     struct misses misses[2]; /* in short and in long runs */
     double processors;       /* for each batch */
     enum width width;
-    double products; /* of reals, for each real of an operand */
+    double products; /* the time of a strip, over that of a real one as long */
 };
 
 int64_t reuse_loads(const struct reuse *reuse, int bits)

@@ -44,7 +44,7 @@ struct planning {
     int32_t rows, columns;
     struct sort_arrays sorted;
     struct workspace tile_space, sort_space;
-    int32_t *ranks; /* NULL, or each row's place in the order in which panels are formed */
+    int32_t *ranks; /* NULL, or each row's place in the order that surveys and bands follow */
     struct survey *on_device, survey;
     sg_status status; /* each function below does nothing after a failure */
 };
